@@ -1,0 +1,5 @@
+"""The errors that a learner can mend."""
+
+
+class CourseError(Exception):
+    """Something is wrong on the learner's side; the message names the cause and the fix."""
