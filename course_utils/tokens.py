@@ -1,0 +1,58 @@
+"""Estimate how many tokens a conversation costs, with no download, in English and Chinese."""
+
+import json
+import math
+import re
+from collections.abc import Iterable
+
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    MessageLikeRepresentation,
+    convert_to_messages,
+)
+
+from course_utils.errors import CourseError
+
+_TOKENS_PER_MESSAGE = 4  # the role, and the markers that a provider puts around each message
+
+# What one piece of text costs, roughly, in Qwen's tokenizer.
+_COSTS = [
+    (re.compile(r"[A-Za-z]{1,10}"), 1.0),  # a word; a very long one counts again
+    (re.compile(r"[0-9]"), 1.0),
+    (re.compile(r"[!-/:-@\[-`{-~]{1,3}|\s{2,}|\n"), 1.0),  # punctuation and layout
+    (re.compile(r"[\u0080-\u1fff]"), 0.45),  # a letter of another alphabet
+    (re.compile(r"[\u2000-\uffff]"), 0.7),  # a Chinese, Japanese or Korean character
+    (re.compile(r"[\U00010000-\U0010ffff]"), 1.0),  # an emoji
+]
+
+
+def count_tokens(messages: Iterable[MessageLikeRepresentation] | BaseMessage | str) -> int:
+    """Estimate the tokens in a list of messages, tool calls included; usable as `token_counter=`.
+
+    A lone message or string counts as a list of one. Only text is counted, not images or audio.
+    """
+    if isinstance(messages, str | BaseMessage):
+        messages = [messages]
+    try:
+        if isinstance(messages, dict):  # iterating over a state would count its keys
+            raise TypeError("got a dict")
+        conversation = convert_to_messages(messages)
+    except (TypeError, ValueError, NotImplementedError) as error:
+        raise CourseError(
+            f"count_tokens cannot read this {type(messages).__name__} as messages. "
+            'Pass a list of messages, such as state["messages"].'
+        ) from error
+    return sum(_TOKENS_PER_MESSAGE + _text_tokens(_text_of(message)) for message in conversation)
+
+
+def _text_of(message: BaseMessage) -> str:
+    calls = message.tool_calls if isinstance(message, AIMessage) else []
+    return message.text + "".join(
+        json.dumps({"name": call["name"], "args": call["args"]}, ensure_ascii=False, default=str)
+        for call in calls
+    )
+
+
+def _text_tokens(text: str) -> int:
+    return math.ceil(sum(cost * len(piece.findall(text)) for piece, cost in _COSTS))
