@@ -1,0 +1,187 @@
+"""The learner's settings: from the environment, else from the nearest `.env`.
+
+Nothing is cached or copied into `os.environ`, so an edit counts as soon as a cell is run again.
+"""
+
+import codecs
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Collection
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from dotenv.parser import parse_stream
+
+from course_utils.errors import CourseError
+
+CHOICES = ("COURSE_MODEL", "COURSE_EMBEDDINGS", "COURSE_SEARCH")
+URLS = ("COURSE_BASE_URL", "COURSE_EMBEDDINGS_BASE_URL", "COURSE_POSTGRES_URL")
+KEYS = (
+    "DASHSCOPE_API_KEY",
+    "BAILIAN_API_KEY",
+    "DEEPSEEK_API_KEY",
+    "OPENAI_API_KEY",
+    "TAVILY_API_KEY",
+    "COURSE_API_KEY",
+    "LANGSMITH_API_KEY",
+)
+NAMES = CHOICES + URLS + KEYS
+
+# Quotes as a word processor curls them, and the invisible marks that ride along with a paste.
+_RETYPED = str.maketrans(
+    "“”„「」‘’`", '"""""\'\'\'', "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a"
+)
+_SHELL_PREFIX = re.compile(r"^(?:set\s+|\$env:)", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"^<.*>$|\.\.\.|\*\*\*|^(sk-|tvly-)?(x*|none|todo|change.?me|placeholder)$"
+    r"|your.*key|key.here|^(paste|replace)[-_ ]",
+    re.IGNORECASE,
+)
+
+
+class Entry(NamedTuple):
+    value: str
+    source: str
+
+
+def setting(name: str) -> str:
+    """Return a setting's value, or "" if it is not set."""
+    return lookup(name).value
+
+
+def lookup(name: str) -> Entry:
+    """Return a setting's value and where it came from. An empty value counts as not set."""
+    if value := _tidy(os.environ.get(name, "")).strip("\"'"):
+        return Entry(value, "the environment")
+    return file_entries().get(name, Entry("", "the default"))
+
+
+def choice(name: str, bare: Collection[str], named: Collection[str] = ()) -> tuple[str, str]:
+    """Split a setting such as `qwen:qwen-plus` into a provider and a model.
+
+    The providers in `bare` may stand alone; those in `named` may be followed by a model.
+    """
+    value, source = lookup(name)
+    provider, _, model = (part.strip() for part in (value or "offline").partition(":"))
+    provider = provider.lower()
+    if provider in (named if model else bare):
+        return provider, model
+    forms = {known: f"{known}:{model or 'NAME'}" for known in named} | {each: each for each in bare}
+    guess = get_close_matches(provider, forms, n=1)
+    hint = f" Did you mean {forms[guess[0]]}?" if guess else ""
+    allowed = ", ".join([*bare, *(f"{known}:NAME" for known in named)])
+    raise CourseError(
+        redact(f"{name} is {value!r} (from {source}), which the course does not know.{hint} ")
+        + f"Use one of: {allowed}. NAME is the provider's name for a model: see docs/models.md."
+    )
+
+
+def api_key(*names: str) -> str:
+    """Return the first real key among the named settings."""
+    problems = []
+    for name in names:
+        value, source = lookup(name)
+        if not value:
+            continue
+        if _PLACEHOLDER.search(value):
+            problems.append(f"{name} (from {source}) is a placeholder, not a key.")
+        elif not re.fullmatch(r"[!-~]+", value):
+            problems.append(f"{name} (from {source}) has a space or a character that no key has.")
+        else:
+            return value
+    problem = problems[0] if problems else f"{' or '.join(names)} is not set."
+    raise CourseError(
+        f"{problem} Put your key on a line {names[0]}=... in {env_file() or 'a file called .env'}, "
+        "then run the cell again. docs/models.md says where to get one."
+    )
+
+
+def base_url(name: str, default: str = "") -> str:
+    """Return a server's base URL, without a trailing slash."""
+    value, source = lookup(name)
+    url = (value or default).rstrip("/")
+    example = default or "http://localhost:11434/v1"
+    if not url:
+        raise CourseError(f"{name} is not set. Give your server's address, such as {example}.")
+    try:
+        parts = urlsplit(url)
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or re.search(r"[\s{}<>\\?#]", url):
+        raise CourseError(
+            f"{name} (from {source}) is not a base URL. Write it in full, such as {example}."
+        )
+    # Providers' pages show the whole endpoint, and the clients add this part themselves.
+    return re.sub(r"/(chat/completions|embeddings)$", "", url)
+
+
+def redact(text: str) -> str:
+    """Return the text without the learner's keys, anything shaped like one, or a URL's password."""
+    try:
+        values = [entry.value for name, entry in file_entries().items() if name in KEYS]
+    except CourseError:
+        values = []
+    values += [os.environ.get(name, "").strip() for name in KEYS]
+    for value in sorted(values, key=len, reverse=True):
+        if len(value) >= 8:  # shorter ones, such as "ollama", are words rather than secrets
+            text = text.replace(value, "[hidden]")
+    text = re.sub(r"(?<![A-Za-z0-9])(sk-|tvly-|lsv2_)[\w*.-]{4,}", "[hidden]", text)
+    return re.sub(r"(?<=://)\S+@", "[hidden]@", text)
+
+
+def env_file() -> Path | None:
+    """Return the nearest `.env`, in the current folder or above it."""
+    here = Path.cwd()
+    # Notepad adds ".txt" to the name, and Explorer then hides it.
+    paths = (folder / name for folder in (here, *here.parents) for name in (".env", ".env.txt"))
+    return next((path for path in paths if os.path.isfile(path)), None)
+
+
+def file_entries() -> dict[str, Entry]:
+    """Return what the nearest `.env` sets. Of two lines for one setting, the later counts."""
+    path = env_file()
+    if path is None:
+        return {}
+    try:
+        text = _decode(path.read_bytes())
+    except OSError as error:
+        raise CourseError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
+    if text.startswith("{\\rtf"):
+        raise CourseError(f"{path} was saved as rich text. Save it again as plain text.")
+    entries = {}
+    # Line by line, so that one unclosed quote cannot swallow the settings after it.
+    for number, typed in enumerate(text.splitlines(), start=1):
+        line, source = _SHELL_PREFIX.sub("", _tidy(typed)), f"{path}, line {number}"
+        for binding in parse_stream(io.StringIO(line)):
+            name, value = (binding.key or "").upper(), (binding.value or "").strip()
+            if binding.value is not None and name.isidentifier():
+                if value and not value.startswith("#"):
+                    entries[name] = Entry(value, source)
+            elif ours := re.match(rf"[^#]*?({'|'.join(NAMES)})", line.upper()):
+                raise CourseError(
+                    f"Cannot read {source}. Write it as {ours[1]}=value, without quotes."
+                )
+    return entries
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    # PowerShell's >> appends UTF-16 to a UTF-8 file. Without the zero bytes, settings read alike.
+    data = data.replace(b"\0", b"")
+    for encoding in ("utf-8", "gb18030"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return data.decode("cp1252", errors="replace")
+
+
+def _tidy(text: str) -> str:
+    """Undo what input methods and pasting do: full-width signs, odd spaces, curly quotes."""
+    return unicodedata.normalize("NFKC", text).translate(_RETYPED).strip()
