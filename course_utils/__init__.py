@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from course_utils.display import draw_bare_graphs_locally as _draw_bare_graphs_locally
 from course_utils.errors import CourseError
 from course_utils.paths import data_path
 
@@ -53,3 +54,6 @@ def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'course_utils' has no attribute {name!r}")
     return getattr(import_module(f"course_utils.{_MODULE_OF[name]}"), name)
+
+
+_draw_bare_graphs_locally()

@@ -1,0 +1,80 @@
+"""A conversation as a transcript."""
+
+from collections.abc import Iterable, Mapping
+
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    HumanMessage,
+    MessageLikeRepresentation,
+    RemoveMessage,
+    ToolMessage,
+    convert_to_messages,
+)
+from langgraph.graph.message import REMOVE_ALL_MESSAGES
+
+from course_utils.display.table import Line, Row, Text, show_table
+from course_utils.display.values import describe_call
+from course_utils.errors import CourseError
+
+
+def show_messages(messages: Iterable[MessageLikeRepresentation]) -> None:
+    """Show who said what, with each tool call and its result."""
+    if isinstance(messages, str | BaseMessage):
+        messages = [messages]
+    try:
+        if isinstance(messages, Mapping):
+            raise TypeError("it was given a dictionary")
+        conversation = convert_to_messages(messages)
+    except (TypeError, ValueError, NotImplementedError) as error:
+        raise CourseError(
+            'show_messages needs a list of messages, such as result["messages"]: '
+            + str(error).partition("\n")[0]
+        ) from None
+    show_table([message_row(m) for m in conversation] or [Row([[[Text("no messages", "note")]]])])
+
+
+def message_row(message: BaseMessage) -> Row:
+    return Row([[[speaker(message)]], content(message)])
+
+
+def speaker(message: BaseMessage) -> Text:
+    match message:
+        case HumanMessage():
+            return Text("human", "blue")
+        case AIMessage():
+            return Text("ai", "green")
+        case ToolMessage():
+            return Text("tool", "red" if message.status == "error" else "amber")
+        case RemoveMessage():
+            return Text("remove", "red")
+    return Text(getattr(message, "role", message.type), "grey")
+
+
+def content(message: BaseMessage) -> list[Line]:
+    """What a message says, then the tools that it calls."""
+    if isinstance(message, RemoveMessage):
+        return [[Text("all messages" if message.id == REMOVE_ALL_MESSAGES else "one message")]]
+    said = [Text(message.text.strip())] if message.text.strip() else []
+    if not isinstance(message.content, str):
+        kinds = [block["type"] for block in message.content_blocks]
+        said += [
+            Text(f"[{kind}]", "note") for kind in kinds if kind != "text" and "call" not in kind
+        ]
+    lines: list[Line] = [said] if said else []
+    if isinstance(message, AIMessage):
+        for call in message.tool_calls:
+            lines.append(
+                [Text("calls", "note"), Text(describe_call(call["name"], call["args"]), "code")]
+            )
+        for bad in message.invalid_tool_calls:
+            lines.append(
+                [Text("invalid call", "red"), Text(f"{bad['name']}({bad['args']})", "code")]
+            )
+    first, *rest = lines or [[Text("(empty)", "note")]]
+    if isinstance(message, ToolMessage):
+        outcome = Text("failed:" if message.status == "error" else "→", "note")
+        first = [*([Text(message.name, "code")] if message.name else []), outcome, *first]
+    elif message.name:
+        first = [Text(f"{message.name}:", "name"), *first]
+    return [first, *rest]
