@@ -1,0 +1,1 @@
+"""Lantern Travel's concierge: the lesson code that has to be a file."""

@@ -1,0 +1,86 @@
+"""The finished concierge of lesson 20: a supervisor whose tools are three specialists."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.agents.middleware import ModelCallLimitMiddleware
+from langchain.chat_models import BaseChatModel
+from langchain.messages import HumanMessage
+from langchain.tools import BaseTool, ToolRuntime, tool
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.store.base import BaseStore
+
+from concierge.bookings import book_hotel
+from concierge.catalogue import is_chinese
+from concierge.context import Context, required
+from concierge.lookup import build_lookup
+
+Agent = CompiledStateGraph[Any, Any, Any, Any]
+
+MOST_MODEL_CALLS = 6  # for each agent, in one turn
+
+SUPERVISOR_PROMPT = (
+    "You are Lantern Travel's concierge. Pass each request to the right specialist, in the "
+    "traveller's language. Specialists cannot see this conversation, so spell out names and "
+    "dates. Keep their numbered lists in your reply. Never invent a place, a price or a booking."
+)
+SEARCH_PROMPT = "You find restaurants and hotels with your tools. Reply with the numbered list."
+BOOKING_PROMPT = (
+    "You book hotels. Never guess or change a date or the number of guests: "
+    "if one is missing or refused, say so."
+)
+
+
+def build_concierge(
+    model: BaseChatModel,
+    search_tools: Sequence[BaseTool],
+    *,
+    checkpointer: BaseCheckpointSaver[Any] | None = None,
+    store: BaseStore | None = None,
+) -> Agent:
+    """Build the team. Call it with `ainvoke` or `astream`, and `context=Context(user_id)`."""
+
+    def agent(name: str, prompt: str, tools: Sequence[BaseTool], **memory: Any) -> Agent:
+        return create_agent(
+            model,
+            tools,
+            system_prompt=prompt,
+            middleware=[ModelCallLimitMiddleware(run_limit=MOST_MODEL_CALLS)],
+            context_schema=Context,
+            name=name,
+            **memory,
+        )
+
+    searcher = agent("searcher", SEARCH_PROMPT, search_tools)
+    booker = agent("booker", BOOKING_PROMPT, [book_hotel])
+    lookup = build_lookup()
+
+    @tool
+    async def find_places(request: str) -> str:
+        """Find restaurants, or hotels in a city or near a place. 搜索餐厅、火锅店或附近的酒店。"""
+        return await _ask(searcher, request)
+
+    @tool
+    async def book_stay(request: str) -> str:
+        """Book a hotel. Give its name, both dates and the number of guests. 预订酒店。"""
+        return await _ask(booker, request)
+
+    @tool
+    async def look_up_bookings(runtime: ToolRuntime[Context]) -> str:
+        """Show or list the traveller's bookings and their total. 查询我的预订记录、订单。"""
+        asked = [message for message in runtime.state["messages"] if message.type == "human"]
+        user_id = required(runtime.context).user_id
+        result = await lookup.ainvoke({"user_id": user_id, "chinese": is_chinese(asked[-1].text)})
+        return str(result["report"])
+
+    specialists = [find_places, book_stay, look_up_bookings]
+    return agent(
+        "concierge", SUPERVISOR_PROMPT, specialists, checkpointer=checkpointer, store=store
+    )
+
+
+async def _ask(specialist: Agent, request: str) -> str:
+    result = await specialist.ainvoke({"messages": [HumanMessage(request)]})
+    return str(result["messages"][-1].text)
