@@ -1,0 +1,174 @@
+"""Exercises: a check with three outcomes, hints one at a time, and a solution."""
+
+import asyncio
+import inspect
+import os
+import textwrap
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from dataclasses import dataclass
+from html import escape
+from typing import Any, Literal, NoReturn
+
+from IPython.display import display
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.tracers.context import register_configure_hook
+
+from course_utils.progress import record_pass
+
+STEP_LIMIT = 200
+_OFFLINE = dict.fromkeys(("COURSE_MODEL", "COURSE_EMBEDDINGS", "COURSE_SEARCH"), "offline")
+_COLOURS = {"not started": "#888888", "not yet": "#d9822b", "passed": "#2e9e5b"}
+
+
+class NotStarted(NotImplementedError):
+    """The placeholder of an exercise was reached."""
+
+
+class NotYet(Exception):
+    """An answer did not do what its exercise asks."""
+
+
+class _Watch(BaseCallbackHandler):
+    """Follows one check: stops a graph that loops, and notes a placeholder that a tool swallows."""
+
+    raise_error = True
+    run_inline = True
+    reached_placeholder = False
+
+    def on_chain_start(self, *args: Any, **kwargs: Any) -> None:
+        if (kwargs.get("metadata") or {}).get("langgraph_step", 0) > STEP_LIMIT:
+            raise NotYet(
+                f"The graph was still running after {STEP_LIMIT} steps. What ends its loop?"
+            )
+
+
+_watch: ContextVar[_Watch | None] = ContextVar("exercise_watch", default=None)
+register_configure_hook(_watch, inheritable=True)
+
+
+def checking() -> bool:
+    """Whether an exercise is being checked right now."""
+    return _watch.get() is not None
+
+
+def todo() -> NoReturn:
+    """Mark the gap in a starter. Replace the call with your own code."""
+    if watch := _watch.get():
+        watch.reached_placeholder = True
+    raise NotStarted("Replace todo() with your own code.")
+
+
+def expect(got: object, expected: object, when: str, advice: str = "") -> None:
+    """Turn an answer down unless `got == expected`; `when` says what was tried."""
+    require(got == expected, f"{when}\nExpected: {expected!r}\nGot:      {got!r}\n{advice}".strip())
+
+
+def require(holds: object, otherwise: str) -> None:
+    """Turn an answer down, with the given message, unless `holds` is true."""
+    if not holds:
+        raise NotYet(otherwise)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Literal["not started", "not yet", "passed"]
+    detail: str = ""
+
+
+@dataclass
+class Exercise:
+    verify: Callable[..., Any]
+    hints: Sequence[str]
+    solution_source: str
+    _hints_shown: int = 0
+
+    def attempt(self, *answers: Any) -> Outcome:
+        """Try an answer on the offline model, under a step limit. Never raises."""
+        watch = _Watch()
+        try:
+            with _offline(watch):
+                if inspect.iscoroutinefunction(self.verify):
+                    # Jupyter's own event loop is running, so this one needs another thread.
+                    with ThreadPoolExecutor(1) as pool:
+                        pool.submit(copy_context().run, asyncio.run, self.verify(*answers)).result()
+                else:
+                    self.verify(*answers)
+            outcome = Outcome("passed")
+        except NotYet as error:
+            outcome = Outcome("not yet", str(error))
+        except (Exception, SystemExit) as error:
+            outcome = Outcome("not yet", _describe(error))
+        if watch.reached_placeholder:
+            return Outcome(
+                "not started", "Replace todo() with your code, then run both cells again."
+            )
+        return outcome
+
+    def check(self, *answers: Any) -> None:
+        """Show whether the answer is not started, not yet right, or passed."""
+        outcome = self.attempt(*answers)
+        if outcome.status == "passed":
+            record_pass(self.verify.__module__.rpartition(".")[2], self.verify.__name__)
+        _show(f"{outcome.status.capitalize()}.", outcome.detail, _COLOURS[outcome.status])
+
+    def hint(self) -> None:
+        """Show one more hint than last time."""
+        self._hints_shown = min(self._hints_shown + 1, len(self.hints))
+        for number, hint in enumerate(self.hints[: self._hints_shown], 1):
+            _show(f"Hint {number} of {len(self.hints)}.", hint, "#3b82c4")
+
+    def solution(self) -> None:
+        """Show one right answer."""
+        source = self.solution_source
+        display({"text/markdown": f"```python\n{source}\n```", "text/plain": source}, raw=True)
+
+
+def exercise(*, hints: Sequence[str], solution: str) -> Callable[[Callable[..., Any]], Exercise]:
+    """Make an exercise of a function that tests an answer with `expect` and `require`."""
+    return lambda verify: Exercise(verify, hints, textwrap.dedent(solution).strip())
+
+
+@contextmanager
+def _offline(watch: _Watch) -> Iterator[None]:
+    before = {name: os.environ[name] for name in _OFFLINE if name in os.environ}
+    os.environ.update(_OFFLINE)
+    token = _watch.set(watch)
+    try:
+        yield
+    finally:
+        _watch.reset(token)
+        for name in _OFFLINE:
+            del os.environ[name]
+        os.environ.update(before)
+
+
+def _describe(error: BaseException) -> str:
+    """The error, and the last line of the learner's own that led to it."""
+    summary = f"{type(error).__name__}: {str(error).partition('For troubleshooting')[0].strip()}"
+    frames = zip(
+        traceback.walk_tb(error.__traceback__),
+        traceback.extract_tb(error.__traceback__),
+        strict=True,
+    )
+    own = [at.line for (frame, _), at in frames if frame.f_globals.get("__name__") == "__main__"]
+    if own and own[-1]:
+        return f"Your code raised {summary}\nThe line: {own[-1]}"
+    return f"Trying your answer raised {summary}"
+
+
+def _show(title: str, detail: str, colour: str) -> None:
+    html = (
+        f'<div style="border-left:4px solid {colour};background:{colour}1a;padding:6px 10px">'
+        f"<b>{title}</b> "
+    )
+    first, _, rest = detail.partition("\n")
+    html += escape(first)
+    if rest:
+        html += (
+            f'<pre style="background:none;margin:4px 0 0;white-space:pre-wrap">{escape(rest)}</pre>'
+        )
+    display({"text/html": f"{html}</div>", "text/plain": f"{title} {detail}".strip()}, raw=True)

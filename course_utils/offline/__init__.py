@@ -1,0 +1,1 @@
+"""The offline model and embedder. Start reading at `skills.py`."""

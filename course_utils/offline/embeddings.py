@@ -1,0 +1,26 @@
+"""An embedder that matches words. It knows nothing of meaning: "cab" is far from "taxi"."""
+
+import math
+import zlib
+from collections import Counter
+
+from langchain_core.embeddings import Embeddings
+
+from course_utils.offline.words import terms
+
+DIMENSIONS = 1024
+
+
+class WordEmbeddings(Embeddings):
+    """Hashes each keyword to a slot of a unit vector, so texts that share words lie close."""
+
+    def embed_query(self, text: str) -> list[float]:
+        vector = [0.0] * DIMENSIONS
+        # A text with no keyword still needs a direction, or its cosine is undefined.
+        for term, count in Counter(terms(text) or [""]).items():
+            vector[zlib.crc32(term.encode()) % DIMENSIONS] += 1 + math.log(count)
+        length = math.hypot(*vector)
+        return [value / length for value in vector]
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return [self.embed_query(text) for text in texts]
