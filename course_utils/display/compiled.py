@@ -1,9 +1,13 @@
 """The check that every picture of a graph starts with."""
 
+from typing import Any
+
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
 
 from course_utils.errors import CourseError
+
+AnyGraph = Pregel[Any, Any, Any, Any]
 
 
 def require_compiled(graph: object, helper: str) -> None:

@@ -1,10 +1,6 @@
-"""A graph as a diagram, drawn on this computer by the Graphviz inside pygraphviz."""
+"""A graph as a diagram."""
 
-import os
 import re
-from base64 import b64encode
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from IPython.display import display
@@ -13,40 +9,38 @@ from langgraph.constants import END, START
 from langgraph.pregel import Pregel
 from pygraphviz import AGraph
 
-from course_utils.display.compiled import require_compiled
+from course_utils.display.canvas import (
+    AMBER,
+    BLUE,
+    LINE,
+    as_svg,
+    bundle,
+    label,
+    new_canvas,
+    width_of,
+)
+from course_utils.display.compiled import AnyGraph, require_compiled
 
-AnyGraph = Pregel[Any, Any, Any, Any]
-
-WIDEST = 640  # points; a drawing that is wider from left to right runs downwards instead
-LINE = "#7a8290"  # readable on a white page and on a black one
-_FONT = {"fontname": "Helvetica", "fontsize": 10}
+WIDEST = 900  # pixels; a drawing that is wider from left to right runs downwards instead
 _NAMES = {START: "START", END: "END"}
 
 
 def show_graph(graph: AnyGraph) -> None:
     """Draw a compiled graph: dashed arrows are conditional edges, and boxes are subgraphs."""
     require_compiled(graph, "show_graph")
-    data, metadata = graph_bundle(graph)
-    display(data, metadata=metadata, raw=True)
+    display(graph_bundle(graph), raw=True)
 
 
-def graph_bundle(graph: AnyGraph) -> tuple[dict[str, str], dict[str, Any]]:
-    """The drawing as SVG, as PNG (all that an untrusted notebook shows) and as a list of edges."""
-    canvas = AGraph(directed=True, strict=False, bgcolor="transparent", pad=0.05)
-    canvas.graph_attr.update(nodesep=0.2, ranksep=0.3, rankdir="LR", **_FONT)
-    canvas.node_attr.update(shape="box", style="rounded,filled", fontcolor="#1e293b", **_FONT)
-    canvas.node_attr.update(width=0.5, height=0.32, margin="0.12,0.05")
-    canvas.edge_attr.update(_FONT, color=LINE, fontcolor=LINE, arrowsize=0.6, fontsize=9)
-    text = "\n".join(_add_graph(canvas, canvas, graph, "n")[2])
-    with _quiet_stderr():
-        svg = _svg(canvas)
-        if _width(svg) > WIDEST:
-            canvas.graph_attr.update(rankdir="TB", nodesep=0.3, ranksep=0.22)
-            svg = _svg(canvas)
-        canvas.graph_attr["dpi"] = 144
-        png = canvas.draw(format="png", prog="dot")
-    data = {"image/svg+xml": svg, "image/png": b64encode(png).decode(), "text/plain": text}
-    return data, {"image/png": {"width": round(_width(svg) * 96 / 72)}}
+def graph_bundle(graph: AnyGraph) -> dict[str, str]:
+    """The drawing by MIME type. Its text form lists the edges, a conditional one as `-?->`."""
+    canvas = new_canvas(rankdir="LR", nodesep=0.2, ranksep=0.38)
+    _, _, lines = _add_graph(canvas, canvas, graph, "n")
+    if (across := width_of(as_svg(canvas))) > WIDEST:
+        downwards = new_canvas(rankdir="TB", nodesep=0.3, ranksep=0.26)
+        _add_graph(downwards, downwards, graph, "n")
+        if width_of(as_svg(downwards)) < across:
+            canvas = downwards
+    return bundle(canvas, "\n".join(lines))
 
 
 def _add_graph(
@@ -59,7 +53,7 @@ def _add_graph(
     for number, (name, node) in enumerate(drawable.nodes.items()):
         node_id = f"{prefix}_{number}"  # never the name, which Graphviz would interpret
         if name in subgraphs:
-            inner = box.add_subgraph(name=f"cluster_{node_id}", label=_label(name, *_notes(node)))
+            inner = box.add_subgraph(name=f"cluster_{node_id}", label=label(name, *_notes(node)))
             inner.graph_attr.update(style="rounded,filled", color="#8b7fd6", fillcolor="#8b7fd61c")
             inner.graph_attr.update(fontcolor="#8072d0", labeljust="l", margin=8)
             way_in[name], way_out[name], lines = _add_graph(canvas, inner, subgraphs[name], node_id)
@@ -69,13 +63,13 @@ def _add_graph(
             way_in[name] = way_out[name] = node_id
     lines = []
     for edge in _in_reading_order(drawable.edges):
-        label = _routes(graph, edge)
+        routes = _routes(graph, edge)
         style = "dashed" if edge.conditional else "solid"
-        shown = _label(f" {label} ") if label else ""
+        shown = label(f" {routes} ") if routes else ""
         canvas.add_edge(way_out[edge.source], way_in[edge.target], style=style, label=shown)
         source, target = (_NAMES.get(name, name) for name in (edge.source, edge.target))
         arrow = "-?->" if edge.conditional else "-->"
-        lines.append(f"{source} {arrow} {target}" + (f" [{label}]" if label else ""))
+        lines.append(f"{source} {arrow} {target}" + (f" [{routes}]" if routes else ""))
     linked = {name for edge in drawable.edges for name in (edge.source, edge.target)}
     lines += [f"{name} (no edges)" for name in drawable.nodes if name not in linked]
     return way_in[START], way_out.get(END, list(way_out.values())[-1]), lines + inner_lines
@@ -109,42 +103,12 @@ def _look(node: Node, *, nested: bool) -> dict[str, Any]:
         grey = {"color": "#64748b", "fillcolor": "#64748b", "fontcolor": "white"}
         return {"label": _NAMES[node.id], "fontsize": 8, "height": 0.24, "margin": "0.08,0", **grey}
     # Middleware nodes have long names such as "SummarizationMiddleware.before_model".
-    name = re.sub(r"(?<=.)\.(?=(before|after)_(agent|model)$)", "\n.", node.id)
+    name = re.split(r"(?<=.)(?=\.(?:before|after)_(?:agent|model)$)", node.id)
     runs_tools = "__tools" in (node.metadata or {})
-    line, fill = ("#d99a2b", "#fdeecb") if runs_tools else ("#5b8def", "#dfeafe")
-    return {"label": _label(name, *_notes(node)), "color": line, "fillcolor": fill}
+    return {"label": label(*name, *_notes(node)), **(AMBER if runs_tools else BLUE)}
 
 
 def _notes(node: Node) -> list[str]:
     metadata = node.metadata or {}
     notes = ["(deferred)"] if metadata.get("defer") else []
     return notes + ([f"(pauses {metadata['__interrupt']})"] if "__interrupt" in metadata else [])
-
-
-def _label(*lines: str) -> str:
-    """Text that Graphviz shows as it is, reading no escape, entity or markup in it."""
-    text = "\n".join(lines).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return text.replace("\\", "\\\\").replace("\n", "\\n")
-
-
-def _svg(canvas: AGraph) -> str:
-    svg: str = canvas.draw(format="svg", prog="dot").decode()
-    # Titles would show our node ids as tooltips.
-    return re.sub(r"(?s)<!--.*?-->\s*|<title>.*?</title>\s*", "", svg[svg.index("<svg") :])
-
-
-def _width(svg: str) -> int:
-    return int(svg.split('"', 2)[1].removesuffix("pt"))
-
-
-@contextmanager
-def _quiet_stderr() -> Iterator[None]:
-    """Graphviz's font library grumbles about system files, from C, straight into the cell."""
-    saved = os.dup(2)
-    try:
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)

@@ -7,11 +7,10 @@ from itertools import groupby
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.errors import GraphBubbleUp, ParentCommand
-from langgraph.pregel import Pregel
+from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command
 
-from course_utils.display.compiled import require_compiled
+from course_utils.display.compiled import AnyGraph, require_compiled
 from course_utils.display.state import pause_line, state_lines, update_lines
 from course_utils.display.table import Cell, Line, Row, Text, show_table
 from course_utils.display.values import clip, count, describe, describe_error, fields_of
@@ -20,7 +19,7 @@ MOST_ROWS = 60
 
 
 def show_run(
-    graph: Pregel[Any, Any, Any, Any],
+    graph: AnyGraph,
     input: Any,
     config: RunnableConfig | None = None,
     *,
@@ -47,6 +46,8 @@ def show_run(
         show_table(rows + run.rows(), ["step", "node", "update"])
         raise
     rows += run.rows()
+    if run.at_breakpoint:
+        rows.append(Row([[], [], [pause_line("at a breakpoint")]]))
     if state := state_lines(run.state):
         rows.append(Row([[], [[Text("state", "note")]], state]))
     show_table(rows, ["step", "node", "update"])
@@ -57,11 +58,14 @@ class _Task:
     """One run of one node."""
 
     id: str
+    namespace: tuple[str, ...]
     name: str
     step: int
     sent: bool
     given: str  # what a Send handed to it
     outcome: list[Line] = field(default_factory=list)
+    stopped: bool = False  # by a pause or an error
+    fallback: str = "did not finish"  # shown if no outcome is reported
 
 
 class _Run:
@@ -69,6 +73,8 @@ class _Run:
 
     def __init__(self) -> None:
         self.state: Any = {}
+        self.at_breakpoint = False
+        self._reused: dict[tuple[tuple[str, ...], int, str], list[Any]] = defaultdict(list)
         self._tasks: dict[str, _Task] = {}
         # Parent task's id ("" for the graph itself) -> the subgraph call within it -> its tasks.
         self._inside: dict[str, dict[tuple[str, ...], list[_Task]]] = defaultdict(dict)
@@ -79,21 +85,30 @@ class _Run:
         if part["type"] == "values":
             self.state = self.state if namespace else data
         elif part["type"] == "updates":
-            if data.get("__metadata__", {}).get("cached"):  # such a task reports no result
-                for task in self._inside[parent].get(namespace, []):
-                    if task.name in data and not task.outcome:
-                        reused = Text("not run again: its saved update is reused", "note")
-                        task.outcome = [[reused], *update_lines(data[task.name] or {})]
-                        break
+            self._record_update(data, self._inside[parent].get(namespace, []), namespace)
         elif data["type"] == "task" and data["payload"]["id"] not in self._tasks:
             started = data["payload"]
             sent = "__pregel_push" in started["triggers"]
             given = _given(started["input"]) if sent else ""
-            task = _Task(started["id"], started["name"], data["step"], sent, given)
+            task = _Task(started["id"], namespace, started["name"], data["step"], sent, given)
             self._tasks[task.id] = task
             self._inside[parent].setdefault(namespace, []).append(task)
         elif data["type"] == "task_result" and data["payload"]["id"] in self._tasks:
-            self._tasks[data["payload"]["id"]].outcome = _outcome(data["payload"])
+            result = data["payload"]
+            task = self._tasks[result["id"]]
+            task.outcome, task.stopped = (
+                _outcome(result),
+                bool(result["error"] or result["interrupts"]),
+            )
+
+    def _record_update(
+        self, update: Mapping[str, Any], tasks: list[_Task], namespace: tuple[str, ...]
+    ) -> None:
+        if update.get("__interrupt__") == () and not namespace:
+            self.at_breakpoint = True
+        elif update.get("__metadata__", {}).get("cached") and tasks:  # it will report no result
+            name = next(iter(update))
+            self._reused[namespace, tasks[-1].step, name].append(update[name] or {})
 
     def rows(self) -> list[Row]:
         rows = []
@@ -115,13 +130,21 @@ class _Run:
             yield from sorted(tasks, key=lambda t: (t.step, t.sent, "" if t.sent else t.name))
 
     def _task_cells(self, task: _Task, path: str) -> Iterator[tuple[Cell, Cell]]:
-        for child in self._children(task.id):
+        children = list(self._children(task.id))
+        for child in children:
+            if not child.outcome and task.outcome and not task.stopped:  # Command.PARENT
+                child.fallback = "hands over to the parent graph"
             yield from self._task_cells(child, f"{path}{task.name} › ")
+        outcome = task.outcome
+        if not outcome and (reused := self._reused[task.namespace, task.step, task.name]):
+            note = Text("not run again: its saved update is reused", "note")
+            outcome = [[note], *update_lines(reused.pop(0))]
         name = [Text(path.strip(), "note"), Text(task.name)] if path else [Text(task.name, "name")]
         given: list[Line] = (
             [[Text("given", "note"), Text(task.given, "code")]] if task.given else []
         )
-        yield [name], given + (task.outcome or [[Text("did not finish", "note")]])
+        if not (task.stopped and any(child.stopped for child in children)):  # said once is enough
+            yield [name], given + (outcome or [[Text(task.fallback, "note")]])
 
 
 def _input_lines(input: Any) -> list[Line]:
@@ -154,8 +177,6 @@ def _given(payload: Any) -> str:
 
 def _outcome(result: Mapping[str, Any]) -> list[Line]:
     error = result["error"]
-    if isinstance(error, ParentCommand):
-        return [[Text("hands over to the parent graph", "note")]]
     if error is not None and not isinstance(error, GraphBubbleUp):
         return [[Text("raised", "red"), Text(describe_error(error).partition("\n")[0])]]
     pauses = [pause_line(pause["value"]) for pause in result["interrupts"]]

@@ -27,7 +27,7 @@ _RGB = {
     "red": "239,68,68",
     "grey": "128,128,128",
 }
-_CELL = "text-align:left;vertical-align:top;padding:4px 10px;max-width:none"
+_CELL = "text-align:left;vertical-align:top;padding:4px 10px;line-height:1.5"
 
 
 @dataclass(frozen=True)
@@ -59,16 +59,13 @@ def as_html(rows: Sequence[Row], header: Sequence[str] = ()) -> str:
         ruled = not row.joined and (number > 0 or header)
         rule = ";border-top:1px solid rgba(128,128,128,0.3)" if ruled else ""
         cells = "".join(
-            f'<td align="left" valign="top" style="{_CELL}{rule}">{_cell_html(cell)}</td>'
-            for cell in row.cells
+            f'<td valign="top" style="{_CELL}{rule}">{_cell_html(cell)}</td>' for cell in row.cells
         )
         lines.append(f'<tr style="background:transparent">{cells}</tr>')
     # The classes stop MathJax from reading "$5 or $6" as a formula.
     return (
         '<table class="tex2jax_ignore mathjax_ignore" style="border-collapse:collapse;'
-        'table-layout:auto;margin:0;font-size:13px;line-height:1.6">\n'
-        + "\n".join(lines)
-        + "\n</table>"
+        'table-layout:auto;margin:0 0 8px;font-size:13px">\n' + "\n".join(lines) + "\n</table>"
     )
 
 
