@@ -26,7 +26,7 @@ h3 { font-size: 13.5pt; margin: 15pt 0 3pt }
 p { margin: 0 0 9pt }
 table { border-collapse: collapse; margin: 6pt 0 12pt; font-size: 11.5pt }
 th { background-color: #fbe9de; text-align: left }
-th, td { padding: 3pt 24pt 3pt 6pt; border-bottom: 0.5pt solid #bbb }
+th, td { padding: 3pt 14pt 3pt 6pt; border-bottom: 0.5pt solid #bbb }
 footer { display: block; font-size: 8.5pt; color: #777; text-align: right }
 """
 

@@ -1,0 +1,121 @@
+"""Build a FAISS index in batches, and keep it in one file that holds no pickle.
+
+The file is a zip of `about.json` (format version and embedding model), `passages.json` and
+`vectors.npy`, the last two in the same order.
+"""
+
+import json
+import os
+import tempfile
+import warnings
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import faiss
+import numpy as np
+from langchain_core.documents import Document
+from langchain_core.embeddings import Embeddings
+
+from course_utils.documents.progress import with_progress
+from course_utils.errors import CourseError
+from course_utils.providers.embedders import embedder_name
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", ".*being sunset")  # lesson 16 explains
+    from langchain_community.docstore.in_memory import InMemoryDocstore
+    from langchain_community.vectorstores import FAISS
+
+FORMAT_VERSION = 1
+BATCH_SIZE = 100
+
+
+def build_index(chunks: Sequence[Document], embedder: Embeddings) -> FAISS:
+    """Do what `FAISS.from_documents` does, with a progress bar and in much less memory.
+
+    A vector is eight times larger as a Python list than in FAISS, so only a batch is held as lists.
+    """
+    if not chunks:
+        raise CourseError("There are no chunks to index. Load and split some documents first.")
+    index = FAISS.from_documents(list(chunks[:BATCH_SIZE]), embedder)
+    for start in with_progress(range(BATCH_SIZE, len(chunks), BATCH_SIZE), "Indexing", "batch"):
+        index.add_documents(list(chunks[start : start + BATCH_SIZE]))
+    return index
+
+
+def save_index(index: FAISS, path: str | os.PathLike[str]) -> None:
+    """Write the index to a file. An earlier index there is replaced in one step, or not at all."""
+    path = Path(os.path.expanduser(path))
+    if (
+        index.embeddings is None
+        or index.index.metric_type != faiss.METRIC_L2
+        or index._normalize_L2
+    ):
+        raise CourseError("Only an index with FAISS's default settings can be saved.")
+    if os.path.exists(path) and not _is_saved_index(path):
+        raise CourseError(f"{path} exists and is not a saved index. Choose another name.")
+
+    about = {"version": FORMAT_VERSION, "embedder": embedder_name(index.embeddings)}
+    chunks = index.get_by_ids([id_ for _, id_ in sorted(index.index_to_docstore_id.items())])
+    try:
+        passages = json.dumps([c.model_dump(exclude={"type"}) for c in chunks])
+    except TypeError as error:
+        raise CourseError(f"Metadata must be plain text, numbers and lists: {error}.") from None
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Beside the target, because a rename is a single step only within one disk.
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
+            draft = Path(folder, "index")
+            with draft.open("wb") as file:
+                with zipfile.ZipFile(file, "w") as archive:
+                    archive.writestr("about.json", json.dumps(about))
+                    archive.writestr("passages.json", passages)
+                    with archive.open("vectors.npy", "w", force_zip64=True) as member:
+                        np.save(member, index.index.reconstruct_n(0, index.index.ntotal))
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise CourseError(
+            f"The index could not be saved as {path} ({error.strerror}). Choose another place."
+        ) from None
+
+
+def load_index(path: str | os.PathLike[str], embedder: Embeddings) -> FAISS:
+    """Read a file written by `save_index`. The embedding model must be the one that built it."""
+    path = Path(os.path.expanduser(path))
+    if not os.path.exists(path):
+        raise CourseError(f"{path} does not exist. Check the name, or call save_index first.")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            about = json.loads(archive.read("about.json"))
+            if about["version"] != FORMAT_VERSION:
+                raise CourseError(
+                    f"{path.name} has format version {about['version']}, and this course reads "
+                    f"version {FORMAT_VERSION}. Update the course, or build the index again."
+                )
+            if about["embedder"] != embedder_name(embedder):
+                raise CourseError(
+                    f"{path.name} was built with the embedding model {about['embedder']}, not "
+                    f"{embedder_name(embedder)}. Use that model, or build the index again."
+                )
+            chunks = [Document(**row) for row in json.loads(archive.read("passages.json"))]
+            with archive.open("vectors.npy") as member:
+                vectors = np.lib.format.read_array(member, allow_pickle=False)
+        if vectors.ndim != 2 or len(vectors) != len(chunks):
+            raise ValueError("there is not one vector for each passage")
+    except (OSError, zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
+        raise CourseError(f"{path} is damaged, or is not a saved index. Build it again.") from error
+
+    table = faiss.IndexFlatL2(vectors.shape[1])
+    table.add(vectors)
+    by_id = {str(chunk.id): chunk for chunk in chunks}
+    return FAISS(embedder, table, InMemoryDocstore(by_id), dict(enumerate(by_id)))
+
+
+def _is_saved_index(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {"about.json", "passages.json"} <= set(archive.namelist())
+    except (OSError, zipfile.BadZipFile):
+        return False
