@@ -18,6 +18,7 @@ GLOSSARY = dict(
     )
 )
 _UNITS = {"晚": "night", "天": "day", "岁": "age", "间": "room", "张": "ticket", "old": "age"}
+_UNITS |= dict.fromkeys(["c", "degre", "度"], "temperature celsius")
 _UNITS |= dict.fromkeys(["人", "位", "peopl", "person", "adult", "us"], "guest people travellers")
 _UNITS |= dict.fromkeys(["元", "yuan", "dollar", "euro"], "amount price budget cost")
 _COUNTS = re.split(" ", "zero one two three four five six seven eight nine ten eleven twelve")
@@ -70,7 +71,7 @@ def numbers(text: str) -> list[tuple[float, set[str], set[str]]]:
         written = match[0].lower().replace("两", "二").replace(",", "")
         spelt = _COUNTS if written in _COUNTS else list(_DIGITS)
         value = spelt.index(written) if written in spelt else float(written)
-        unit = re.match(rf"[ -]?(?:of |years? |个)?([A-Za-z]+|[{HAN}])?", text[match.end() :])
+        unit = re.match(rf"[ -]?(?:°|of |years? |个)?([A-Za-z]+|[{HAN}])?", text[match.end() :])
         unit_word = (unit[1] or "") if unit else ""
         after = keywords(" ".join(_UNITS.get(w, w) for w in keywords(unit_word) or [unit_word]))
         after |= keywords(unit_word)

@@ -83,7 +83,8 @@ class Filler:
         ):
             return self._first_unused([spotting.dates(text) for text in self.texts])
         for word in sorted(words & _PATTERNS.keys()):
-            found = [re.findall(_PATTERNS[word], text) for text in self.texts]
+            # A code with letters in it is likelier than a bare number.
+            found = [sorted(re.findall(_PATTERNS[word], t), key=str.isdigit) for t in self.texts]
             return self._first_unused([[f.value for f in exact[-1:]], *found])
         if words & _EXPLANATION:
             return best_quote(self.prompt) or self.texts[0]

@@ -1,0 +1,107 @@
+"""Exercises of lesson 1, Your first agent."""
+
+from collections.abc import Callable
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.tools import tool
+
+from course_utils import chat_model
+from course_utils.exercise import exercise, expect, require
+
+
+@exercise(
+    hints=[
+        'Look at show_messages(result["messages"]). Which message is at index 0?',
+        "The transcript's length depends on how many tools ran, but the answer is always last.",
+    ],
+    solution="""
+    def ask(agent: CompiledStateGraph, question: str) -> str:
+        result = agent.invoke({"messages": [HumanMessage(question)]})
+        return result["messages"][-1].text
+    """,
+)
+def final_answer(ask: Callable[..., Any]) -> None:
+    @tool
+    def get_weather(city: str) -> str:
+        """Get today's weather forecast for a city."""
+        return f"Today in {city}: fog."
+
+    agent = create_agent(chat_model(), tools=[get_weather])
+    for question in ("What is the weather in Kyoto?", "Hello!"):
+        answer = agent.invoke({"messages": [{"role": "user", "content": question}]})["messages"][-1]
+        got = ask(agent, question)
+        require(isinstance(got, str), f"Return the text as a string. Got: {type(got).__name__}.")
+        expect(got, str(answer.text), f"I asked {question!r}", "That is not the agent's answer.")
+
+
+@exercise(
+    hints=[
+        "Start with a class like Enquiry, with the fields reference: str and minutes: int.",
+        "model.with_structured_output(YourClass) is a model too: invoke it with the complaint.",
+    ],
+    solution='''
+    class Complaint(BaseModel):
+        """A traveller's complaint about a delay."""
+
+        reference: str = Field(description="The booking reference")
+        minutes: int = Field(description="The length of the delay")
+
+
+    def read(model: BaseChatModel, complaint: str) -> BaseModel:
+        return model.with_structured_output(Complaint).invoke(complaint)
+    ''',
+)
+def read_complaint(read: Callable[..., Any]) -> None:
+    for complaint, reference, minutes in (
+        ("Booking LT-1042: our train was 90 minutes late.", "LT-1042", 90),
+        ("We waited 45 minutes for the driver. The booking is LT-3318.", "LT-3318", 45),
+    ):
+        got = read(chat_model(), complaint)
+        require(
+            hasattr(got, "reference") and hasattr(got, "minutes"),
+            f"Return an object with the fields reference and minutes. Got: {type(got).__name__}.",
+        )
+        expect(
+            (got.reference, got.minutes),
+            (reference, minutes),
+            f"I read {complaint!r}",
+            "The model fills each field according to its name and type.",
+        )
+
+
+@exercise(
+    hints=[
+        "Follow get_weather: @tool, a typed parameter city, and a docstring.",
+        "The model chooses a tool by its name and docstring, so use the words train fare in them.",
+        "Finish with: return create_agent(model, tools=[your_tool]).",
+    ],
+    solution='''
+    def build_fare_agent(model: BaseChatModel, fares: dict[str, int]) -> CompiledStateGraph:
+        @tool
+        def get_fare(city: str) -> str:
+            """Get the train fare to a city."""
+            if city not in fares:
+                return f"There is no fare for {city}."
+            return f"The train to {city} costs {fares[city]} yuan."
+
+        return create_agent(model, tools=[get_fare])
+    ''',
+)
+def fare_agent(build: Callable[..., Any]) -> None:
+    fares = {"Suzhou": 41, "Nanjing": 146}
+    agent = build(chat_model(), fares)
+    for city in (*fares, "Atlantis"):
+        question = f"What is the train fare to {city}?"
+        messages = agent.invoke({"messages": [{"role": "user", "content": question}]})["messages"]
+        require(
+            any(message.type == "tool" for message in messages),
+            f"I asked {question!r} and no tool was called. Was your tool given to the agent, and "
+            "do its name and docstring say what it is for?",
+        )
+        answer = messages[-1].text
+        if city in fares:
+            require(
+                str(fares[city]) in answer,
+                f"I asked {question!r} and expected {fares[city]} in the answer. Got: {answer}",
+            )

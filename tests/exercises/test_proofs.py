@@ -1,0 +1,70 @@
+"""For every exercise: the starter does not pass, the solution does, a wrong answer is told why.
+
+Answers are run as cells at the end of their own lesson, as a learner would paste them.
+"""
+
+import re
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+from course_utils.cli.files import lesson_paths, read_notebook
+from course_utils.exercise import Exercise
+from course_utils.paths import COURSE_ROOT
+from tests.kernels import notebook_of, run_notebook, text_of
+
+LESSONS = {f"lesson_{path.name[:2]}": path for path in lesson_paths()}
+
+
+def exercises_of(lesson):
+    module = vars(import_module(f"exercises.{lesson}"))
+    return {name: value for name, value in module.items() if isinstance(value, Exercise)}
+
+
+def edited(solution, old, new):
+    assert old in solution, f"{old!r} is not in the solution"
+    return solution.replace(old, new)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_starters_fail_solutions_pass_and_wrong_answers_are_told_why(lesson):
+    exercises = exercises_of(lesson)
+    wrong = import_module(f"tests.exercises.wrong_answers.{lesson}").WRONG
+    sources = [c.source for c in read_notebook(LESSONS[lesson]).cells if c.cell_type == "code"]
+    checks = {m[1]: m.string for s in sources if (m := re.search(r"^(\w+)\.check\(", s, re.M))}
+    assert checks.keys() == exercises.keys() == wrong.keys()
+
+    expected = []  # (cell, how its output starts, words that it contains)
+    for name, exercise in exercises.items():
+        assert exercise.hints
+        assert wrong[name]
+        at = sources.index(checks[name])
+        expected.append((at, "Not started." if "todo()" in sources[at - 1] else "Not yet.", ""))
+        for old, new, says in wrong[name]:
+            assert says
+            sources += [edited(exercise.solution_source, old, new), checks[name]]
+            expected.append((len(sources) - 1, "Not yet.", says))
+        # Twice, because learners run a check again.
+        sources += [exercise.solution_source, checks[name], checks[name]]
+        expected += [(len(sources) - 2, "Passed.", ""), (len(sources) - 1, "Passed.", "")]
+
+    cells = run_notebook(notebook_of(*sources)).cells
+    for at, outcome, says in expected:
+        shown = text_of(cells[at])
+        assert re.search(f"^{outcome}", shown, re.M), f"{sources[at - 1]}\n\n{shown}"
+        assert says in shown, f"{sources[at - 1]}\n\n{shown}"
+
+
+@pytest.mark.full  # ruff comes with the full set of tools
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_solutions_meet_the_lint_rules(lesson):
+    # A solution uses its lesson's names and imports, which ruff cannot see from here.
+    lint = [sys.executable, "-m", "ruff", "check", "--ignore=F821,I001", "--stdin-filename=a.py"]
+    for exercise in exercises_of(lesson).values():
+        source = f"{exercise.solution_source}\n"
+        result = subprocess.run(
+            lint, input=source, capture_output=True, encoding="utf-8", cwd=COURSE_ROOT
+        )
+        assert result.returncode == 0, result.stdout
