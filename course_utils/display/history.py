@@ -48,6 +48,8 @@ def show_history(graph: AnyGraph, config: RunnableConfig) -> None:
         look = AMBER if (snapshot.metadata or {}).get("source") in ("update", "fork") else BLUE
         text = _label(title, status, changes)
         canvas.add_node(number, label=text, penwidth=2 if latest else 1, margin="0.1,0.03", **look)
+    # Boxes of one width line up.
+    canvas.node_attr["width"] = 0.066 * max(len(line) for box in boxes for line in box)
     for above, below in children.items():
         if above is not None:
             canvas.add_edges_from((above, number) for number in below)
@@ -124,7 +126,10 @@ def _changes(snapshot: StateSnapshot, parent: StateSnapshot | None) -> Iterator[
             kept = {message.id for message in new}
             if removed := sum(message.id not in kept for message in old):
                 yield f"- {count(removed, 'message')}"
-            yield from (f"+ {_brief(message)}" for message in new if message not in old)
+            earlier = {message.id for message in old} - {None}
+            for message in new:
+                if message not in old:
+                    yield f"{'edited' if message.id in earlier else '+'} {_brief(message)}"
         # A key with a reducer starts out empty, which is no change.
         elif describe(value) != describe(before[key]) if key in before else value not in ([], {}):
             yield f"{key}: {describe(value)}"

@@ -51,8 +51,11 @@ def pause_line(question: Any) -> Line:
 
 def requested_actions(question: Any) -> list[dict[str, Any]]:
     """The tool calls that HumanInTheLoopMiddleware wants reviewed, if this pause is its own."""
-    if isinstance(question, dict) and {"action_requests", "review_configs"} <= question.keys():
-        return list(question["action_requests"])
+    match question:
+        case {"action_requests": list(actions), "review_configs": _}:
+            return actions
+        case {"type": "tool_approval", "name": _, "args": _, "tool_call_id": _}:
+            return [question]
     return []
 
 

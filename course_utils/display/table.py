@@ -36,6 +36,7 @@ class Text:
 
     text: str
     style: Literal["plain", "code", "name", "note"] | Tint = "plain"
+    whole: bool = False  # never folded or cut, however long
 
 
 Line = Sequence[Text]
@@ -104,8 +105,8 @@ def _text_html(part: Text) -> str:
         return f'<b style="{look};font-size:12px;white-space:nowrap">{html}</b>'
 
     text = _cut(part.text)
-    if len(text) <= FOLD_AT * 1.5:
-        return styled(text)
+    if part.whole or len(text) <= FOLD_AT * 1.5:
+        return styled(part.text)
     fold = text.rfind(" ", FOLD_AT - 40, FOLD_AT) + 1 or FOLD_AT
     more = count(len(part.text) - fold, "more character")
     summary = f'<summary style="opacity:0.7;cursor:pointer">{more}</summary>'
