@@ -2,15 +2,14 @@
 
 import os
 import secrets
-import socket
 import tempfile
 import weakref
 from pathlib import Path
 from typing import Self
-from urllib.parse import quote, urlencode
 
 from course_utils.errors import CourseError
 from course_utils.postgres import keeper
+from course_utils.postgres.address import make_url, new_address, parse_url
 from course_utils.postgres.binaries import IS_ROOT, NOBODY, find_binaries, run
 from course_utils.settings import setting
 
@@ -35,7 +34,7 @@ class ScratchDatabase:
         self._binaries = None if own_url else find_binaries()
         if not own_url and not self._binaries:
             raise CourseError(_HOW_TO_GET_IT)
-        address = _parse(own_url) if own_url else _new_address()
+        address = parse_url(own_url) if own_url else new_address()
         password = address.get("password", "")
 
         self._schema = f"course_{secrets.token_hex(6)}"
@@ -48,7 +47,7 @@ class ScratchDatabase:
             # The empty password stops a PGPASSWORD variable from overruling the file.
             address |= {"password": "", "passfile": str(self._write_private("pgpass", line))}
 
-        job = {"url": _url(address), "schema": self._schema}
+        job = {"url": make_url(address), "schema": self._schema}
         if self._binaries:
             job = {"binaries": str(self._binaries)}
         self._tidy = weakref.finalize(
@@ -59,12 +58,12 @@ class ScratchDatabase:
                 self._start_server(self._binaries, address["port"], password)
             from course_utils.postgres.schema import create_schema
 
-            search_path = create_schema(_url(address), self._schema).replace(" ", "\\ ")
+            search_path = create_schema(make_url(address), self._schema).replace(" ", "\\ ")
         except BaseException:
             self.close()
             raise
         options = f"{address.get('options', '')} -c search_path={search_path}".strip()
-        self.url = _url(address | {"options": options})
+        self.url = make_url(address | {"options": options})
 
     def restart(self) -> None:
         """Restart a throw-away server. On the learner's own, only cut this schema's connections."""
@@ -109,39 +108,3 @@ class ScratchDatabase:
         path.touch(0o600)
         path.write_text(text + "\n", encoding="utf-8")
         return path
-
-
-def _new_address() -> dict[str, str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    return {
-        "host": "127.0.0.1",
-        "hostaddr": "127.0.0.1",
-        "port": str(port),
-        "dbname": "postgres",
-        "user": "course",
-        "password": secrets.token_urlsafe(),
-        "sslmode": "disable",
-    }
-
-
-def _parse(url: str) -> dict[str, str]:
-    from psycopg import ProgrammingError
-    from psycopg.conninfo import conninfo_to_dict
-
-    try:
-        address = {name: str(value) for name, value in conninfo_to_dict(url).items()}
-    except ProgrammingError:  # its message quotes the URL, password and all
-        address = {}
-    # A raw @ or / in the password makes the rest of it part of the host, port or database.
-    misread = "@" in address.get("host", "") + address.get("port", "") + address.get("dbname", "")
-    if misread or not address:
-        raise CourseError(
-            "COURSE_POSTGRES_URL should look like postgresql://user:password@host:port/database. "
-            "In the password, write @ as %40, / as %2F and % as %25."
-        )
-    return address
-
-
-def _url(address: dict[str, str]) -> str:
-    return "postgresql://?" + urlencode(address, quote_via=quote)

@@ -1,0 +1,70 @@
+"""Runs a turn in a task of its own, and sends its progress as server-sent events."""
+
+import asyncio
+import json
+import logging
+import traceback
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any
+
+from fastapi import HTTPException
+from fastapi.sse import EventSourceResponse, format_sse_event
+
+from concierge.service.storage import Storage, ThreadBusy
+from concierge.service.turns import Conflict, OnToken, Outcome
+from course_utils.settings import redact
+
+log = logging.getLogger("concierge")
+
+TRY_AGAIN = {"Retry-After": "1"}
+
+
+async def stream_turn(
+    turn: Callable[[OnToken], Awaitable[Outcome]],
+    storage: Storage,
+    running: set[asyncio.Task[None]],
+) -> EventSourceResponse:
+    """Send `token` events, then `done` or `error`. A caller who hangs up does not stop the turn."""
+    events: asyncio.Queue[tuple[str, Any]] = asyncio.Queue()
+
+    async def run() -> None:
+        try:
+            outcome = await turn(lambda text: events.put_nowait(("token", {"text": text})))
+            events.put_nowait(("done", outcome))  # only now: saved, and the thread is free again
+        except Exception as error:
+            events.put_nowait(("error", explain(error, storage)))
+
+    task = asyncio.create_task(run())
+    running.add(task)
+    task.add_done_callback(running.discard)
+
+    # Until the first event no status has been sent, so a refusal can still be an HTTP error.
+    first = await events.get()
+    if first[0] == "error":
+        raise first[1]
+
+    async def body() -> AsyncIterator[bytes]:
+        name, data = first
+        while name == "token":
+            yield format_sse_event(event=name, data_str=json.dumps(data))
+            name, data = await events.get()
+        if name == "error":
+            data = {"status": data.status_code, "detail": data.detail}
+        yield format_sse_event(event=name, data_str=json.dumps(data))
+
+    unbuffered = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+    return EventSourceResponse(body(), headers=unbuffered)
+
+
+def explain(error: Exception, storage: Storage) -> HTTPException:
+    """What a caller may know about a failure. The details go to the log, without any key."""
+    if isinstance(error, ThreadBusy):
+        return HTTPException(409, "This thread is busy with another request.", TRY_AGAIN)
+    if isinstance(error, Conflict):
+        return HTTPException(409, str(error))
+    log.error(redact("".join(traceback.format_exception(error))))
+    if isinstance(error, storage.outages):
+        return HTTPException(503, "The database is away. Send the same request again.", TRY_AGAIN)
+    if isinstance(error, TimeoutError):
+        return HTTPException(504, "The turn took too long. Send the same request again.")
+    return HTTPException(500, "The turn failed; the log says why. Send the same request again.")
