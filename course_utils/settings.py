@@ -28,8 +28,10 @@ KEYS = (
     "TAVILY_API_KEY",
     "COURSE_API_KEY",
     "LANGSMITH_API_KEY",
+    "CONCIERGE_SECRET",
 )
-NAMES = CHOICES + URLS + KEYS
+NAMES = (*CHOICES, *URLS, "COURSE_TIMEOUT", "COURSE_CONTACT", "LANGSMITH_TRACING", *KEYS)
+ENVIRONMENT = "the environment"
 
 # Quotes as a word processor curls them, and the invisible marks that ride along with a paste.
 _RETYPED = str.maketrans(
@@ -54,9 +56,9 @@ def setting(name: str) -> str:
 
 
 def lookup(name: str) -> Entry:
-    """Return a setting's value and where it came from. An empty value counts as not set."""
-    if value := _tidy(os.environ.get(name, "")).strip("\"'"):
-        return Entry(value, "the environment")
+    """Return a setting's value and where it came from. An empty variable hides `.env` too."""
+    if name in os.environ:
+        return Entry(_tidy(os.environ[name]).strip("\"'"), ENVIRONMENT)
     return file_entries().get(name, Entry("", "the default"))
 
 
@@ -80,8 +82,8 @@ def choice(name: str, bare: Collection[str], named: Collection[str] = ()) -> tup
     )
 
 
-def api_key(*names: str) -> str:
-    """Return the first real key among the named settings."""
+def api_key(*names: str) -> tuple[str, str]:
+    """Return the first of the named settings that holds a real key, and the key."""
     problems = []
     for name in names:
         value, source = lookup(name)
@@ -92,8 +94,10 @@ def api_key(*names: str) -> str:
         elif not re.fullmatch(r"[!-~]+", value):
             problems.append(f"{name} (from {source}) has a space or a character that no key has.")
         else:
-            return value
+            return name, value
     problem = problems[0] if problems else f"{' or '.join(names)} is not set."
+    if any(name in os.environ for name in names):
+        problem += " The environment beats .env, so remove the variable and restart Jupyter."
     raise CourseError(
         f"{problem} Put your key on a line {names[0]}=... in {env_file() or 'a file called .env'}, "
         "then run the cell again. docs/models.md says where to get one."
@@ -120,14 +124,14 @@ def base_url(name: str, default: str = "") -> str:
     return re.sub(r"/(chat/completions|embeddings)$", "", url)
 
 
-def redact(text: str) -> str:
+def redact(text: str, *secrets: str) -> str:
     """Return the text without the learner's keys, anything shaped like one, or a URL's password."""
     try:
         values = [entry.value for name, entry in file_entries().items() if name in KEYS]
     except CourseError:
         values = []
     values += [os.environ.get(name, "").strip() for name in KEYS]
-    for value in sorted(values, key=len, reverse=True):
+    for value in sorted([*values, *secrets], key=len, reverse=True):
         if len(value) >= 8:  # shorter ones, such as "ollama", are words rather than secrets
             text = text.replace(value, "[hidden]")
     text = re.sub(r"(?<![A-Za-z0-9])(sk-|tvly-|lsv2_)[\w*.-]{4,}", "[hidden]", text)

@@ -1,0 +1,31 @@
+"""Run lessons against mock providers."""
+
+import re
+
+from course_utils.cli.files import lesson_paths, read_notebook
+from tests.kernels import notebook_of, run_notebook
+
+
+def lessons_with_a_model():
+    return [path for path in lesson_paths() if "chat_model" in "\n".join(code_of(path))]
+
+
+def code_of(path):
+    """Return a lesson's code, less the exercises: they are checked offline whatever is set."""
+    sources = []
+    for cell in read_notebook(path).cells:
+        if cell.cell_type == "code":
+            sources.append(cell.source)
+        elif re.search(r"^## Exercises", cell.source, re.MULTILINE):
+            break
+    return sources
+
+
+def run_lesson(path, mocks):
+    """Run a lesson once for each named mock. They share a kernel, as imports take most time."""
+    sources = []
+    for name, mock in mocks.items():
+        sources.append(f"%reset -f\n__import__('os').environ.update({mock.settings()!r})")
+        # The comment names the mock when a failing cell is shown.
+        sources += [f"{source}\n# (run on {name})" for source in code_of(path)]
+    return run_notebook(notebook_of(*sources))
