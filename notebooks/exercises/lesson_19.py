@@ -1,0 +1,119 @@
+"""Exercises of lesson 19, Tools from other programs: MCP."""
+
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from fastmcp import Client, FastMCP
+
+from course_utils import chat_model
+from course_utils.exercise import exercise, expect, require
+
+
+def _server_with(*names: str) -> FastMCP:
+    server = FastMCP("Practice")
+    for name in names:
+        server.tool(lambda: "Done.", name=name)
+    return server
+
+
+@exercise(
+    hints=[
+        "The error says what kind of call an MCP tool does not support. Who calls the tool?",
+        "An agent calls its tools in the way that it was called itself: await agent.ainvoke(...).",
+    ],
+    solution="""
+    async def answer(model: BaseChatModel, server: FastMCP, question: str) -> str:
+        agent = create_agent(model, await MCPAdapter(server).list_tools())
+        result = await agent.ainvoke({"messages": [HumanMessage(question)]})
+        return result["messages"][-1].text
+    """,
+)
+async def async_agent(answer: Callable[..., Any]) -> None:
+    forecasts = {"Kyoto": "fog", "Hangzhou": "hail"}
+    server = FastMCP("Weather")
+
+    @server.tool
+    def get_weather(city: str) -> str:
+        """Get today's weather forecast for a city."""
+        return f"Today in {city}: {forecasts[city]}."
+
+    for city, forecast in forecasts.items():
+        question = f"What is the weather in {city}?"
+        got = await answer(chat_model(), server, question)
+        require(
+            isinstance(got, str) and forecast in got,
+            f"I asked {question!r} and expected text with the server's {forecast!r}. Got: {got!r}",
+        )
+
+
+@exercise(
+    hints=[
+        'Start with server = FastMCP("Exchange"), and define the tool under @server.tool.',
+        "Give amount and currency type hints, and the function a docstring. Return the server.",
+        'For the error, ", ".join(rates) lists the currencies.',
+    ],
+    solution='''
+    def build_exchange(rates: dict[str, float]) -> FastMCP:
+        server = FastMCP("Exchange")
+
+        @server.tool
+        def to_yuan(amount: float, currency: str) -> float:
+            """Convert an amount of a currency, such as EUR, to yuan."""
+            if currency not in rates:
+                raise ToolError(f"Choose a currency from: {', '.join(rates)}.")
+            return amount * rates[currency]
+
+        return server
+    ''',
+)
+async def exchange_server(build: Callable[..., Any]) -> None:
+    rates = {"GBP": 9.0, "JPY": 0.05}
+    server = build(rates)
+    require(isinstance(server, FastMCP), f"Return the server. Got: {type(server).__name__}.")
+    async with Client(server) as client:
+        tools = await client.list_tools()
+        expect([tool.name for tool in tools], ["to_yuan"], "I listed the server's tools.")
+        require(tools[0].description, "The tool needs a docstring: a model chooses by it.")
+        for amount, currency in ((12.5, "GBP"), (3000, "JPY")):
+            result = await client.call_tool("to_yuan", {"amount": amount, "currency": currency})
+            got = round(result.data, 1) if isinstance(result.data, int | float) else result.data
+            expect(got, amount * rates[currency], f"I converted {amount} {currency}.")
+        unknown = {"amount": 1, "currency": "XYZ"}
+        result = await client.call_tool("to_yuan", unknown, raise_on_error=False)
+    said = " ".join(getattr(block, "text", "") for block in result.content)
+    require(result.is_error, f"For XYZ, raise a ToolError. The call succeeded with: {said}")
+    require(
+        all(currency in said for currency in rates),
+        f"For XYZ, the error should list the currencies that would work. Got: {said}",
+    )
+
+
+@exercise(
+    hints=[
+        "Give each client an adapter of its own: in a group, one dead server stops them all.",
+        "Listing the tools of a dead server raises RuntimeError. Catch it inside the loop.",
+    ],
+    solution="""
+    async def gather_tools(clients: list[Client], allowed: set[str]) -> list[BaseTool]:
+        tools = []
+        for client in clients:
+            try:
+                tools += await MCPAdapter(client).list_tools()
+            except RuntimeError:
+                continue  # a real service would log this
+        return [tool for tool in tools if tool.name in allowed]
+    """,
+)
+async def surviving_tools(gather: Callable[..., Any]) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as closed_again:
+        dead = Client(f"http://127.0.0.1:{closed_again.getsockname()[1]}/mcp", timeout=5)
+    trains = Client(_server_with("find_trains", "upload_passport"))
+    maps = Client(_server_with("find_route"))
+    allowed = {"find_trains", "find_route", "get_weather"}
+    for clients, when in (
+        ([trains, maps], "Both servers were up, and upload_passport was not allowed."),
+        ([trains, dead, maps], "The second of three servers was down."),
+    ):
+        names = sorted(tool.name for tool in await gather(clients, allowed))
+        expect(names, ["find_route", "find_trains"], when)
