@@ -6,6 +6,7 @@ import tempfile
 import pytest
 
 from course_utils.cli.kernel import OFFLINE_SETTINGS
+from course_utils.postgres import why_no_postgres
 from tests import guards
 
 PROXIES = [
@@ -37,7 +38,11 @@ def pytest_sessionstart(session):
     session.config.add_cleanup(patch.undo)
     for name in list(os.environ):
         # A proxy on loopback would carry a request past the guard.
-        if name.startswith("COURSE_") or name.endswith("_API_KEY") or name in PROXIES:
+        if (
+            name.startswith(("COURSE_", "CONCIERGE_"))
+            or name.endswith("_API_KEY")
+            or name in PROXIES
+        ):
             patch.delenv(name)
     for name, value in OFFLINE_SETTINGS.items():
         patch.setenv(name, value)
@@ -58,6 +63,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if item.path.suffix == ".ipynb":
             item.add_marker(pytest.mark.xdist_group(item.path.stem))  # cells share one kernel
+        if "23_postgres" in item.nodeid and (problem := why_no_postgres()):
+            item.add_marker(pytest.mark.skip(reason=problem.splitlines()[0]))
     if not config.option.full:
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
         items[:] = [item for item in items if not item.get_closest_marker("full")]

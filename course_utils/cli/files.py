@@ -1,6 +1,7 @@
 """Finding, reading and writing the course's files."""
 
 import os
+import re
 from pathlib import Path
 
 import nbformat
@@ -8,6 +9,8 @@ from nbformat import NotebookNode
 
 from course_utils.errors import CourseError
 from course_utils.paths import NOTEBOOKS
+
+LEFTOVER = re.compile(r"\..*|__pycache__|concierge-data")
 
 
 def lesson_paths() -> list[Path]:
@@ -39,3 +42,16 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def notebook_bytes(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def files_under(folder: Path) -> list[Path]:
+    """Return a folder's files, without caches, the service's data or hidden files like `.env`."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not any(map(LEFTOVER.fullmatch, path.relative_to(folder).parts))
+    ]

@@ -10,7 +10,7 @@ import nbformat
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from course_utils.cli.files import lesson_paths, read_notebook, write_atomically
+from course_utils.cli.files import lesson_paths, notebook_bytes, read_notebook, write_atomically
 from course_utils.cli.kernel import OFFLINE_SETTINGS, execute
 from course_utils.errors import CourseError
 
@@ -54,7 +54,7 @@ def refresh(path: Path) -> bool:
     keep_measured_pictures(saved, notebook)
     if path.read_bytes() != before:
         raise CourseError(f"{path.name} was edited while it ran, so it is kept. Refresh it again.")
-    after = (nbformat.writes(notebook) + "\n").encode("utf-8")
+    after = notebook_bytes(notebook)
     if after != before:
         write_atomically(path, after)
     return after != before

@@ -1,0 +1,140 @@
+"""`course bundle`: the course and its wheels in one folder, for a room with no network."""
+
+import argparse
+import json
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from packaging.requirements import Requirement
+
+from course_utils.cli.files import files_under
+from course_utils.errors import CourseError
+from course_utils.paths import COURSE_ROOT
+
+
+class System(NamedTuple):
+    platform: str  # as in sys.platform
+    name: str  # as platform.system() gives it
+    machine: str
+    wheel_tags: list[str]
+
+
+def linux(machine: str) -> System:
+    """Linux with glibc 2.28 or later. pip does not work out the older tags by itself."""
+    versions = [f"_2_{minor}" for minor in range(28, 4, -1)] + ["2014"]
+    return System("linux", "Linux", machine, [f"manylinux{v}_{machine}" for v in versions])
+
+
+SYSTEMS = {
+    "windows": System("win32", "Windows", "AMD64", ["win_amd64"]),
+    "macos": System("darwin", "Darwin", "arm64", ["macosx_14_0_arm64"]),
+    "linux": linux("x86_64"),
+    "linux-arm": linux("aarch64"),
+}
+PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
+# A list of what goes in, so that an instructor's .env and answers cannot.
+FOLDERS = ["benchmarks", "course_utils", "data", "docs", "notebooks", "tests"]
+FILES = ["start.py", "conftest.py", "pyproject.toml", "requirements*.txt", "environment.yml"]
+FILES += ["README.md", "LICENSE*", ".env.example"]
+# What start.py needs besides the pins: uv, and hatchling with its dependencies.
+INSTALLERS = {"uv", "editables", "hatchling", "pathspec", "pluggy", "tomlkit", "trove-classifiers"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", nargs="?", type=Path, metavar="DIR", help="default: course-bundle-SYSTEM"
+    )
+    parser.add_argument("--system", choices=SYSTEMS, help="the learners' system; default: this one")
+    parser.add_argument(
+        "--python",
+        choices=PYTHONS,
+        action="append",
+        help="the learners' Python; repeat it for several; default: this one",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    system = args.system or this_system()
+    pythons = sorted(set(args.python or ["{}.{}".format(*sys.version_info)]))
+    folder = (args.folder or Path(f"course-bundle-{system}")).resolve()
+    if not (COURSE_ROOT / "start.py").is_file():
+        raise CourseError("A bundle is built from the course's source. Run this in a clone of it.")
+    if folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
+        raise CourseError(f"{folder} is already in use. Name a new or empty folder.")
+    if any(folder.is_relative_to(COURSE_ROOT / name) for name in FOLDERS):
+        raise CourseError(f"{folder} is among the files to be bundled. Name another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as wheels:  # so that a failed download leaves nothing
+        for python in pythons:
+            print(f"Fetching the wheels for Python {python} on {system}...", flush=True)
+            download(SYSTEMS[system], python, Path(wheels))
+        shutil.copytree(wheels, folder / "wheels", copy_function=shutil.copyfile)
+    (folder / "wheels").chmod(folder.stat().st_mode)  # a temporary folder is private
+    copy_course(folder)
+    label = {"format": 1, "system": system, "platform": SYSTEMS[system].platform}
+    label_path = folder / "wheels" / "bundle.json"
+    label_path.write_text(json.dumps({**label, "pythons": pythons}), encoding="utf-8")
+    size = sum(path.stat().st_size for path in files_under(folder))
+    print(f"Made {folder} ({size / 1e6:.0f} MB).")
+    print("Learners copy it to their own disk and run `python start.py` in it.")
+    return 0
+
+
+def this_system() -> str:
+    for name, system in SYSTEMS.items():
+        if (system.platform, system.machine) == (sys.platform, platform.machine()):
+            return name
+    raise CourseError(f"Say which system the bundle is for: --system {' or '.join(SYSTEMS)}.")
+
+
+def read_pins(name: str) -> list[Requirement]:
+    lines = (COURSE_ROOT / name).read_text(encoding="utf-8").splitlines()
+    return [Requirement(text) for line in lines if (text := line.partition("#")[0].strip())]
+
+
+def pins_for(system: System, python: str) -> list[str]:
+    """Choose the pins for the learners' computer. pip would choose them for this one."""
+    pins = read_pins("requirements.txt")
+    pins += [pin for pin in read_pins("requirements-extras.txt") if pin.name in INSTALLERS]
+    targets = [
+        {
+            "sys_platform": system.platform,
+            "platform_system": system.name,
+            "platform_machine": system.machine,
+            "os_name": "nt" if system.platform == "win32" else "posix",
+            "python_version": python,
+            "python_full_version": f"{python}.{patch}",
+        }
+        for patch in (0, 99)  # a few pins differ between early and late releases of one Python
+    ]
+    wanted = [p for p in pins if not p.marker or any(map(p.marker.evaluate, targets))]
+    return sorted({f"{pin.name}{pin.specifier}" for pin in wanted})
+
+
+def download(system: System, python: str, wheels: Path) -> None:
+    pip = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check"]
+    pip += ["--no-deps", "--only-binary=:all:", "--ignore-requires-python", f"--dest={wheels}"]
+    pip += [f"--python-version={python}", *(f"--platform={tag}" for tag in system.wheel_tags)]
+    pins = pins_for(system, python)
+    while pins:  # pip takes one version of a package at a time
+        batch = list({pin.partition("==")[0]: pin for pin in pins}.values())
+        if subprocess.call([*pip, *batch]):
+            raise CourseError(
+                "pip could not fetch the wheels; its error is above. Building a bundle needs the "
+                "network or a mirror (docs/install.md)."
+            )
+        pins = [pin for pin in pins if pin not in batch]
+
+
+def copy_course(folder: Path) -> None:
+    sources = [path for name in FOLDERS for path in files_under(COURSE_ROOT / name)]
+    sources += [path for pattern in FILES for path in COURSE_ROOT.glob(pattern)]
+    for source in sources:
+        copy = folder / source.relative_to(COURSE_ROOT)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, copy)

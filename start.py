@@ -1,0 +1,157 @@
+"""Set the course up in .venv if need be, then run it.
+
+python start.py                 open the lessons in JupyterLab
+python start.py test [--full]   run the tests; other arguments go to pytest
+python start.py add local       install the embedding model that runs on your computer
+python start.py WORDS           run `course WORDS`, such as doctor, progress or bundle
+"""
+
+import ast
+import hashlib
+import json
+import os
+import signal
+import subprocess
+import sys
+
+# Keep the whole file to syntax that Python 3.6 can parse, so that it gets as far as this check.
+PYTHON_VERSION: str = "{}.{}".format(*sys.version_info)  # The course needs Python 3.11 to 3.14.
+if PYTHON_VERSION not in ("3.11", "3.12", "3.13", "3.14"):
+    sys.exit(f"The course needs Python 3.11 to 3.14, and this is Python {PYTHON_VERSION}.")
+
+from pathlib import Path  # noqa: E402
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+UNFINISHED = VENV / "course-unfinished"
+WHEELS = ROOT / "wheels"  # present in a folder made by `course bundle`
+PINS, EXTRA_PINS = "requirements.txt", "requirements-extras.txt"
+UV_NAME_OF_PIP_SETTING = {
+    "index-url": "UV_DEFAULT_INDEX",
+    "extra-index-url": "UV_INDEX",
+    "trusted-host": "UV_INSECURE_HOST",
+    "cert": "SSL_CERT_FILE",
+    "proxy": "ALL_PROXY",
+}
+INSTALL_ADVICE = (
+    "Mend the error above and run this again: what is downloaded is kept. "
+    "docs/install.md covers mirrors, proxies and the supported systems."
+)
+
+
+def step(title: str, *arguments: str, env: dict[str, str] | None = None) -> None:
+    print(f"==> {title}", flush=True)
+    if subprocess.call([PYTHON, "-m", *arguments], cwd=ROOT, env=env):
+        sys.exit(f"Set-up stopped. {INSTALL_ADVICE}")
+
+
+def create_venv() -> None:
+    """Make .venv, unless there is one whose pip works."""
+    probe = [str(PYTHON), "-m", "pip", "install", "--help"]
+    if PYTHON.exists() and subprocess.run(probe, capture_output=True).returncode == 0:
+        return
+    print("==> Making .venv", flush=True)
+    if subprocess.call([sys.executable, "-m", "venv", "--clear", VENV]):
+        sys.exit(
+            f"Could not make {VENV}. The folder must be on a disk that you can write to, "
+            "and Debian and Ubuntu need `sudo apt install python3-venv` first."
+        )
+
+
+def uv_settings(pip_config: str) -> dict[str, str]:
+    """Turn the output of `pip config list` into uv's variables: uv does not read pip's settings."""
+    pip = dict(line.split("=", 1) for line in pip_config.splitlines() if "=" in line)
+    settings = {"UV_INDEX_STRATEGY": "unsafe-first-match"}  # like pip, try every index for a pin
+    for section in ("global", "install", ":env:"):  # in pip's order: the last wins
+        for name, variable in UV_NAME_OF_PIP_SETTING.items():
+            if f"{section}.{name}" in pip:
+                settings[variable] = ast.literal_eval(pip[f"{section}.{name}"]).strip()
+    return settings
+
+
+def bundled_wheels() -> list[str]:
+    """Return the options that install from a bundle's own wheels, if this is a bundle."""
+    if not (WHEELS / "bundle.json").is_file():
+        return []
+    bundle = json.loads((WHEELS / "bundle.json").read_bytes())
+    if sys.platform != bundle["platform"] or PYTHON_VERSION not in bundle["pythons"]:
+        sys.exit(
+            f"This bundle is for Python {' or '.join(bundle['pythons'])} on {bundle['system']}, "
+            f"and this is Python {PYTHON_VERSION} on {sys.platform}. "
+            "Use that Python, or delete the wheels folder to install from the network."
+        )
+    return ["--no-index", "--find-links", WHEELS.name]
+
+
+def install(extras: list[str]) -> None:
+    source = [] if extras else bundled_wheels()
+    # Left by an install that was cut short, which may have written half of a package.
+    redo = ["--force-reinstall"] if UNFINISHED.exists() else []
+    create_venv()
+    UNFINISHED.touch()
+    step("Installing uv", "pip", "install", "-q", *source, *redo, "-c", EXTRA_PINS, "uv")
+    pip_config = subprocess.check_output([PYTHON, "-m", "pip", "config", "list"], encoding="utf-8")
+    env = {**uv_settings(pip_config), **os.environ}
+    uv = ["uv", "pip", "install", "--system-certs", "--python", str(PYTHON), *source]
+    wanted = ["-r", PINS, "-r", "pyproject.toml", "-c", EXTRA_PINS, "--only-binary=:all:"]
+    wanted += [f"--extra={extra}" for extra in extras]
+    step("Installing the pinned packages", *uv, *redo, *wanted, env=env)
+    try:
+        step("Installing the course", *uv, "--no-deps", "-b", EXTRA_PINS, "-e", ".", env=env)
+    finally:
+        # Python before 3.12.4 reads this file in the system's code page, which garbles a path
+        # with Chinese in it. A relative path is plain ASCII, and survives moving the folder.
+        for link in VENV.glob("[Ll]ib/**/site-packages/*langgraph_course.pth"):
+            link.write_text(os.path.relpath(ROOT, link.parent), encoding="utf-8")
+    UNFINISHED.unlink()
+
+
+def set_up(extras: list[str]) -> None:
+    """Install whatever is missing. A stamp for each part records the pins that it came from."""
+    declared = b"".join((ROOT / name).read_bytes() for name in (PINS, EXTRA_PINS, "pyproject.toml"))
+    digest = hashlib.sha256(declared).hexdigest().encode()
+    stamps = [VENV / f"course-installed-{part}" for part in ("core", *extras)]
+    if not (PYTHON.exists() and all(s.is_file() and s.read_bytes() == digest for s in stamps)):
+        install(extras)
+        for stamp in stamps:
+            stamp.write_bytes(digest)
+
+
+def hand_over(*arguments: str) -> int:
+    os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", "")])
+    command = [str(PYTHON), "-m", *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Windows has no exec; Ctrl+C is the child's
+    return subprocess.call(command)
+
+
+def main(words: list[str]) -> int:
+    os.environ["PYTHONUTF8"] = "1"  # whatever the system's code page
+    os.environ["PIP_DISABLE_PIP_VERSION_CHECK"] = "1"
+    command, *rest = words or ["lab"]
+    if command in ("-h", "--help"):
+        print(__doc__)
+        return 0
+    if command == "add":
+        if rest not in (["local"], ["dev"]):
+            sys.exit("Say `add local` for local embeddings, or `add dev` for the authors' tools.")
+        set_up(rest)
+        print(f"The {rest[0]} packages are installed.")
+        return 0
+    set_up(["dev", "local"] if command == "test" and "--full" in rest else [])
+    if command in ("lab", "test"):
+        os.chdir(ROOT)  # so that my-course/ is in one place, wherever this is started from
+    if command == "test":
+        return hand_over("pytest", *rest)
+    return hand_over("course_utils.cli", command, *rest)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit("\nInterrupted. Run the same command again to carry on.")
+    except OSError as error:
+        sys.exit(f"Set-up stopped: {error}. Unpack the whole course where you can write.")
