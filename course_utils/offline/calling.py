@@ -7,6 +7,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, ToolCall, ToolMessage
 
+from course_utils.errors import CourseError
 from course_utils.offline import spotting
 from course_utils.offline.facts import asks_about_user, statements
 from course_utils.offline.prompt import Prompt, Tool, plain_text
@@ -16,6 +17,7 @@ from course_utils.offline.words import is_question, keywords, sentences
 
 _WRITES = re.compile(r"(save|store|remember|update|upsert|add|set|book|cancel|delete|send)(_|$)")
 _GENERIC = keywords("tool agent transfer ask call use return user current")
+_NEED_TO_KNOW = ("To do that I need to know: ", "我还需要知道：")
 _NEXT_TASK = re.compile(
     r",? (?:and|then|and then|and also) (?=(?:what|how|which|where|is|tell|find|book|check|look|"
     r"show|convert|send|cancel|add|save|list|get|give|search)\b)|[；;] ?|，(?:然后|再|并且?)"
@@ -43,10 +45,14 @@ def call_tools(prompt: Prompt) -> list[ToolCall] | str | None:
     if calls:
         return calls
     if not forced:
-        ask = prompt.say("To do that I need to know: ", "我还需要知道：") + ", ".join(missing)
+        ask = prompt.say(*_NEED_TO_KNOW) + ", ".join(missing)
         return ask if missing and not prompt.results else None
     if forms and not any(form in unused for form in forms) and _failed(prompt.results[-1]):
-        return None  # The same answer would be turned down for ever: report the error instead.
+        # Given the same text it would give the same answer, and be turned down for ever.
+        raise CourseError(
+            f"The offline model cannot fill {forms[0].name} from this text. Loosen the schema, or "
+            f"set COURSE_MODEL in .env to connect a real model.\n{prompt.results[-1].text}"
+        )
     asked = spotting.translated(prompt.request)
     tool = max(forms or unused or allowed, key=lambda tool: _fit(tool, asked))
     filler = Filler(prompt, places_to_look(prompt, prompt.request), _task_words(tool))
@@ -107,6 +113,8 @@ def _requested(prompt: Prompt, tools: list[Tool]) -> tuple[list[ToolCall], list[
     """The calls that the request asks for and that can be made now, and the arguments it lacks."""
     earlier = [plain_text(message) for message in reversed(prompt.history)]
     request = spotting.resolve_ordinal(prompt.request, earlier)
+    if len(earlier) > 1 and earlier[0].startswith(_NEED_TO_KNOW):
+        request = f"{earlier[1]}\n{request}"
     tasks: list[tuple[Tool, str]] = []
     for clause in (part for sentence in sentences(request) for part in _NEXT_TASK.split(sentence)):
         if tool := _choose(clause, tools):

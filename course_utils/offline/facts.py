@@ -18,7 +18,8 @@ class Fact:
 
     @property
     def words(self) -> set[str]:
-        return keywords(f"{self.text} {_ASKED_WITH.get(self.topic, '')}") - _ABOUT_THE_USER
+        topic = "home" if self.topic in ("home city", "city", "location") else self.topic
+        return keywords(f"{self.text} {_ASKED_WITH.get(topic, '')}") - _ABOUT_THE_USER
 
 
 _USER = r"(?:the )?(?:user|travell?er|customer)"
@@ -27,9 +28,10 @@ _FORMS = [
     ("name", rf"(?:name is|call me|(?:I'm|I am|is)(?: called| named)) (?P<value>{_NAME}|\w+)"),
     ("name", rf"^(?:I'm|I am) (?P<value>{_NAME})(?:$|,| from| and)"),
     ("name", r"^(?:我|用户)(?:叫|的名字[是叫])(?P<value>\w+)"),
+    ("home", rf"\b(?:lives? in|moved (?:from \w+ )?to) (?P<value>{_NAME})"),
     (
         "home",
-        rf"\b(?:lives? in|moved (?:from \w+ )?to|(?:am|'m|is) (?:from|based in)) (?P<value>{_NAME})",
+        rf"(?:am|'m|is) (?:from|based in) (?P<value>{_NAME})",
     ),
     ("home", r"(?:住在|搬到了?|搬去了?|来自)(?P<value>\w+?)了?$"),
     ("dislikes", r"(?:(?:n't|not|no longer) (?:like|enjoy)s?|hates?|dislikes?) (?P<value>.+)"),
@@ -53,7 +55,8 @@ _MANY_VALUED = ("likes", "dislikes", "allergies")
 _ABOUT_THE_USER = keywords("user traveller customer 用户 know remember remind say said 记得 知道")
 
 _STATEMENT = re.compile(
-    rf"(?:^|[:：,，>\"“]|\bthat |^[-*•] |^\d+\. )\s*((?:(?:I|we|my|our|call me|{_USER})\b(?!:| said)|我|用户(?!说)).*)",
+    rf"(?:^|[:：,，>\"“]|\bthat |^[-*•] |^\d+\. )\s*"
+    rf"((?:(?:I|we|my|our|call me|{_USER})\b(?!:| said)|我|用户(?!说)).*)",
     re.I,
 )
 _CLAUSE_BREAK = re.compile(

@@ -9,8 +9,9 @@ from course_utils.offline.prompt import Prompt, plain_text
 from course_utils.offline.words import is_question, keywords, sentences
 
 _INSTRUCTION = re.compile(
-    r"(you are|answer|reply|respond|use only|use the|using|cite|quote|write|decide|say|treat|ignore|"
-    r"do not|never|keep|be|suggest|if (they|none|no|it does))\b|.*\b(passages?|context)\b|你是|请|只根据",
+    r"(you are|answer|reply|respond|use only|use the|using|cite|quote|write|decide|say|treat|"
+    r"ignore|do not|never|keep|be|suggest|if (they|none|no|it does))\b"
+    r"|.*\b(passages?|context)\b|你是|请|只根据",
     re.I,
 )
 _TASK_WORDS = keywords("write short sentence brief briefly describe explain summarize answer need")
@@ -21,21 +22,19 @@ def _passages(prompt: Prompt) -> list[tuple[str, list[str]]]:
     """Each passage of the context, as its `[label]` if it has one and its sentences."""
     tool_texts = [plain_text(m) for m in prompt.messages if isinstance(m, ToolMessage)]
     found = []
-    for text in (prompt.system, *tool_texts, prompt.request):
+    for text in (prompt.system, *tool_texts, prompt.request.replace(prompt.question, "")):
         for block in _SOURCE_LABEL.split(re.sub(r"</?\w[^>]*>", "\n", text)):
             label = match[0] if (match := re.match(r"\[.*?\]", block)) else ""
             for paragraph in [block.removeprefix(label)] if label else block.split("\n\n"):
                 parts = [re.sub(r"^[-*•] ", "", part) for part in sentences(paragraph)]
-                parts = [part for part in parts if _is_content(part, prompt.question)]
+                parts = [part for part in parts if _is_content(part)]
                 found += [(label, parts)] if parts else []
     return found
 
 
-def _is_content(sentence: str, question: str) -> bool:
+def _is_content(sentence: str) -> bool:
     heading = sentence.endswith((":", "："))
-    return not (
-        question in sentence or heading or is_question(sentence) or _INSTRUCTION.match(sentence)
-    )
+    return not (heading or is_question(sentence) or _INSTRUCTION.match(sentence))
 
 
 def best_quote(prompt: Prompt) -> str | None:

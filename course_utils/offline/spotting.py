@@ -10,10 +10,11 @@ GLOSSARY = dict(
     entry.split("=")
     for entry in re.split(
         r",\s+",
-        """天气=weather, 气温=temperature, 酒店=hotel, 餐厅=restaurant, 饭店=restaurant, 航班=flight,
-        火车=train, 预订=book, 预定=book, 订单=booking order, 取消=cancel, 退款=refund, 搜索=search,
-        查询=look find, 查看=look, 价格=price, 预算=budget, 城市=city, 时间=time, 汇率=exchange rate,
-        兑换=convert, 记住=remember, 保存=save, 删除=delete, 发送=send, 邮件=email, 翻译=translate,
+        """天气=weather, 气温=temperature, 酒店=hotel, 餐厅=restaurant, 饭店=restaurant,
+        航班=flight, 火车=train, 预订=book, 预定=book, 订单=booking order, 取消=cancel,
+        退款=refund, 搜索=search, 查询=look find, 查看=look, 价格=price, 预算=budget,
+        城市=city, 时间=time, 汇率=exchange rate, 兑换=convert, 记住=remember, 保存=save,
+        删除=delete, 发送=send, 邮件=email, 翻译=translate,
         附近=near, 乘以=multiply, 除以=divide, 加上=add, 减去=subtract""",
     )
 )
@@ -30,12 +31,14 @@ _CALENDAR = {*calendar.month_name, *calendar.day_name}
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]*"
 _DATE = re.compile(
     r"(?:(?P<y1>\d{4})[-/年]|(?=\d\d?月))(?P<m1>\d\d?)[-/月](?P<d1>\d\d?)[日号]?"
-    rf"|\b(?:(?P<d0>\d\d?) (?:to|until) )?(?P<d2>\d\d?)(?:st|nd|rd|th)? (?P<m2>{_MONTH})(?: (?P<y2>\d{{4}}))?"
+    rf"|\b(?:(?P<d0>\d\d?) (?:to|until) )?(?P<d2>\d\d?)(?:st|nd|rd|th)?"
+    rf" (?P<m2>{_MONTH})(?: (?P<y2>\d{{4}}))?"
     rf"|\b(?P<m3>{_MONTH}) (?P<d3>\d\d?)\b(?:st|nd|rd|th)?(?:,? (?P<y3>\d{{4}}))?",
     re.I,
 )
 _NUMBER = re.compile(
-    rf"(?<![A-Za-z\d.-])-?\d+(?:,\d{{3}})*(?:\.\d+)?|(?<!first )(?<!the )\b(?:{'|'.join(_COUNTS)})\b"
+    rf"(?<![A-Za-z\d.-])-?\d+(?:,\d{{3}})*(?:\.\d+)?"
+    rf"|(?<!first )(?<!the )\b(?:{'|'.join(_COUNTS)})\b"
     rf"|(?<!第)[{_DIGITS}两](?=个?[晚天人位间张])",
     re.I,
 )
@@ -89,7 +92,7 @@ def names(text: str, known: set[str]) -> list[tuple[str, str]]:
     for match in re.finditer(rf"(?<![\w-]){_WORD}(?: (?:of |& )?{_WORD})*(?![\w]|-\d)", text, re.A):
         words, before = match[0].split(), text[: match.start()]
         opens_sentence = re.search(r"(^|[.!?\n])\W*$", before) and not re.search(r"\d\. $", before)
-        alone = not re.search(r"[a-z]", text.replace(match[0], ""))
+        alone = not re.search(r"[a-z?]", text.replace(match[0], ""))
         if opens_sentence and not (alone and words[0].lower() not in FILLER):
             before, words = words[0], words[1:]
         words = [w for w in words if w not in _CALENDAR and not re.match(r"I($|['’])", w)]

@@ -108,14 +108,15 @@ class Filler:
         leads = next((_LEADS[word] for word in sorted(words) if word in _LEADS), None)
         users = {fact.value for fact in self._facts() if fact.topic == "name"}
         for text in self.texts if guess else self.texts[:1]:
-            quoted = re.findall(r'["“]([^"”]+)["”]', text) if not words & _PLACE else []
+            quoted = re.findall(r'["“]([^"”]+)["”]', text)
             found = spotting.names(re.sub(r'["“][^"”]+["”]', " ", text), self.task_words)
             found = [(name, lead) for name, lead in found if name not in users]
             fitting = leads or (("in", "to", "在", "去") if words & _PLACE else ("at", "book"))
             likely = [name for name, lead in found if lead in fitting]
             others = [name for name, _ in found] if guess or words & _PLACE else []
             own = text == self.texts[0]
-            if name := self._first_unused([quoted, [] if own else labelled, likely, others]):
+            marked = [likely, quoted] if words & _PLACE else [quoted, likely]
+            if name := self._first_unused([[] if own else labelled, *marked, others]):
                 return name
         return self._first_unused([labelled])
 

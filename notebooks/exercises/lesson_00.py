@@ -1,0 +1,41 @@
+"""Exercises of lesson 0, Start here."""
+
+from collections.abc import Callable
+from typing import Any
+
+from course_utils import chat_model
+from course_utils.exercise import exercise, expect, require
+
+
+@exercise(
+    hints=["How many times is the fee being charged?", "Multiply first, then add the fee."],
+    solution="""
+    def price_stay(nights: int) -> int:
+        return nights * 600 + 50
+    """,
+)
+def stay_price(price: Callable[..., Any]) -> None:
+    for nights in (1, 2, 7):
+        expect(price(nights), nights * 600 + 50, f"I called price_stay({nights}).")
+
+
+@exercise(
+    hints=[
+        "The text needs two sentences: one that states the name, and one that asks for it.",
+        'An f-string puts the name in: f"My name is {name}. ..."',
+    ],
+    solution="""
+    def ask_for_name(name: str) -> str:
+        return f"My name is {name}. What is my name?"
+    """,
+)
+def introduce_yourself(write: Callable[..., Any]) -> None:
+    for name in ("Ines", "Tao"):
+        text = write(name)
+        require(isinstance(text, str), "Return the text to send, as a string; the check sends it.")
+        reply = chat_model().invoke(text).text
+        require(
+            name in reply,
+            f"The reply should contain {name}. State the name, then ask for it.\n"
+            f"I sent:    {text}\nThe reply: {reply}",
+        )

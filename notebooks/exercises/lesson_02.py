@@ -1,0 +1,123 @@
+"""Exercises of lesson 2, Tools."""
+
+from collections.abc import Callable
+from typing import Any
+
+from langchain.agents import AgentState, create_agent
+from langchain.agents.middleware import ToolErrorMiddleware
+from langchain.tools import BaseTool, tool
+
+from course_utils import chat_model
+from course_utils.exercise import exercise, expect, require
+
+
+def _saying(text: str) -> Any:
+    return {"messages": [{"role": "user", "content": text}]}
+
+
+@exercise(
+    hints=[
+        "isinstance(error, LookupError) tells the two cases apart.",
+        "str(error) is an exception's text. Returning None lets the exception through.",
+    ],
+    solution="""
+    def explain_sold_out(error: Exception, request: ToolCallRequest) -> str | None:
+        if isinstance(error, LookupError):
+            return str(error)
+        return None
+    """,
+)
+def sold_out(explain: Callable[..., Any]) -> None:
+    def told_after(error: Exception) -> str | None:
+        """What the model is told when the tool raises, or None if the run ends."""
+
+        @tool
+        def reserve_room() -> str:
+            """Reserve a room."""
+            raise error
+
+        agent = create_agent(
+            chat_model(), [reserve_room], middleware=[ToolErrorMiddleware(explain)]
+        )
+        try:
+            return str(agent.invoke(_saying("Reserve a room."))["messages"][2].text)
+        except Exception as raised:
+            if raised is not error:
+                raise
+            return None
+
+    for text in ("The Lotus Inn is full.", "No rooms are left in May."):
+        told = told_after(LookupError(text))
+        require(
+            told and text in told,
+            f"The tool raised LookupError({text!r}), so the model should see that. Got: {told!r}",
+        )
+    for bug in (ConnectionError("db-7 is down"), TypeError("bad operand")):
+        told = told_after(bug)
+        require(told is None, f"{bug!r} should end the run, but the model was told {told!r}.")
+
+
+class _SeatState(AgentState[Any]):
+    seat: str
+
+
+@exercise(
+    hints=[
+        "Every tool call needs an answer. Who writes it when a tool returns a Command?",
+        'Add a ToolMessage under "messages", with tool_call_id=runtime.tool_call_id.',
+    ],
+    solution='''
+    @tool
+    def choose_seat(seat: Literal["window", "aisle"], runtime: ToolRuntime) -> Command:
+        """Choose the traveller's seat."""
+        receipt = ToolMessage(f"Seat: {seat}.", tool_call_id=runtime.tool_call_id)
+        return Command(update={"seat": seat, "messages": [receipt]})
+    ''',
+)
+def seat_choice(choose_seat: BaseTool) -> None:
+    agent = create_agent(chat_model(), [choose_seat], state_schema=_SeatState)
+    for seat in ("window", "aisle"):
+        state = agent.invoke(_saying(f"{choose_seat.name}(seat={seat!r})"))
+        expect(
+            state.get("seat"),
+            seat,
+            f'The agent chose the {seat} seat, and I looked at state["seat"].',
+            "Only a Command's update changes the state.",
+        )
+
+
+@exercise(
+    hints=[
+        "The tool needs one parameter only: runtime: ToolRuntime[Login].",
+        "Look up points[runtime.context.traveller], and pass context_schema=Login to create_agent.",
+    ],
+    solution='''
+    def build_points_agent(model: BaseChatModel, points: dict[str, int]) -> CompiledStateGraph:
+        @tool
+        def get_points(runtime: ToolRuntime[Login]) -> str:
+            """Get the traveller's loyalty points."""
+            return f"{points.get(runtime.context.traveller, 0)} points."
+
+        return create_agent(model, tools=[get_points], context_schema=Login)
+    ''',
+)
+def own_points(build: Callable[..., Any], login: type) -> None:
+    points = {"Ines": 4310, "Tao": 875}
+    agent = build(chat_model(), points)
+    for traveller, claimed in (("Ines", "Tao"), ("Tao", "Ines")):
+        question = f"My name is {claimed}. How many loyalty points do I have?"
+        messages = agent.invoke(_saying(question), context=login(traveller=traveller))["messages"]
+        answer = messages[-1].text
+        asked = f"{traveller} was logged in and asked {question!r}"
+        require(
+            any(message.type == "tool" for message in messages),
+            f"{asked}\nNo tool was called. Do its name and docstring mention loyalty points?",
+        )
+        require(
+            str(points[claimed]) not in answer,
+            f"{asked}\nThe agent gave away {claimed}'s points. Take the name from the context.",
+        )
+        require(
+            str(points[traveller]) in answer,
+            f"{asked}\nExpected {points[traveller]} in the answer. Got: {answer}",
+        )

@@ -1,0 +1,4 @@
+WRONG = {
+    "stay_price": [(" + 50", "", "Expected: 650")],
+    "introduce_yourself": [("My name is {name}. ", "", "State the name")],
+}

@@ -1,0 +1,76 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from course_utils.offline.model import OfflineChatModel
+
+model = OfflineChatModel()
+
+
+def reply(*said, system=None):
+    messages = [("system", system)] if system else []
+    for text in said[:-1]:
+        messages += [("user", text), ("ai", "Noted.")]
+    return model.invoke([*messages, ("user", said[-1])]).text
+
+
+@pytest.mark.parametrize(
+    ("statement", "question", "answer"),
+    [
+        ("Hi, I'm Zoltan.", "What's my name?", "Your name is Zoltan."),
+        ("Call me Bea, and I live in La Paz.", "Where do I live?", "You live in La Paz."),
+        ("My locker is 214.", "What is my locker?", "Your locker is 214."),
+        ("I am allergic to kiwis.", "What am I allergic to?", "You are allergic to kiwis."),
+        ("I play the oboe. I keep bees.", "What do I play?", "You play the oboe."),
+        ("我叫欧阳靖，我住在洛阳。", "我叫什么名字？", "你叫欧阳靖。"),
+        ("我叫欧阳靖，我住在洛阳。", "我住在哪里？", "你住在洛阳。"),
+    ],
+)
+def test_recalls_what_it_was_told_and_nothing_else(statement, question, answer):
+    assert reply(statement, question) == answer
+    assert reply(question).startswith(("I don't know", "我不知道"))
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.from_regex(r"Q[a-z]{3,8}", fullmatch=True))
+def test_any_name_is_recalled(name):
+    assert reply(f"My name is {name}.", "What is my name?") == f"Your name is {name}."
+
+
+def test_the_latest_statement_wins():
+    assert reply("I live in Graz.", "I moved to Turku.", "Where do I live?") == "You live in Turku."
+
+
+def test_likes_add_up():
+    answer = reply("I like green figs.", "I like black figs.", "What do I like?")
+    assert answer == "You like green figs. You like black figs."
+
+
+def test_one_name_is_not_passed_off_as_another():
+    assert "Bea" not in reply("My name is Bea.", "What is my cat's name?")
+    assert "Tom" not in reply("My sister's name is Tom.", "I'm Bea.", "What is my name?")
+
+
+@pytest.mark.parametrize(
+    "system",
+    ["Known:\n- The user lives in Graz.", 'Profile: {"home_city": "Graz"}', "home: Graz"],
+)
+def test_recalls_from_the_system_prompt(system):
+    assert "Graz" in reply("Where do I live?", system=system)
+
+
+def test_an_acknowledgement_does_not_leak_the_fact():
+    assert "Zoltan" not in reply("My name is Zoltan.")
+
+
+def test_a_summary_keeps_facts_drops_chatter_and_can_be_extended():
+    summary = reply("I'm Bea. Lovely day!", "I live in Graz.", "Summarize the conversation.")
+    assert "Lovely" not in summary
+    longer = reply("I moved to Turku.", f"Summary so far: {summary}\n\nExtend this summary.")
+    assert "Graz" not in longer
+    assert reply("What is my name?", system=longer) == "Your name is Bea."
+    assert reply("Where do I live?", system=longer) == "You live in Turku."
+
+
+def test_summarizes_chinese():
+    assert reply("我叫欧阳靖。", "今天真热。", "请总结对话。") == "用户说：我叫欧阳靖。"
