@@ -35,6 +35,11 @@ THIRD_PARTY_WARNINGS = [
         r"",
         "SWIG's generated types, in faiss, pymupdf and pygraphviz",
     ),
+    (
+        r"For consistency across implementations",
+        r"ipykernel",
+        "ipykernel warns about its own handlers, such as the one for shutting down",
+    ),
 ]
 
 
