@@ -20,7 +20,8 @@ class WordEmbeddings(Embeddings):
         for term, count in Counter(terms(text) or [""]).items():
             vector[zlib.crc32(term.encode()) % DIMENSIONS] += 1 + math.log(count)
         length = math.hypot(*vector)
-        return [value / length for value in vector]
+        # Multiples of 1/2048 add up exactly in 32 bits, so every processor ranks near-ties alike.
+        return [value and round(value / length * 2048) / 2048 for value in vector]
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         return [self.embed_query(text) for text in texts]

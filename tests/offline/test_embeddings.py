@@ -10,11 +10,11 @@ def similarity(left, right):
 
 
 def test_shared_words_lie_close_and_synonyms_do_not():
-    assert similarity("cancelling a sailing", "The sailing was cancelled") == pytest.approx(1)
+    assert similarity("cancelling a sailing", "The sailing was cancelled") == pytest.approx(1, 0.01)
     assert similarity("天文台几点开门", "天文台每周一闭馆") > 0.2
     assert similarity("cab", "taxi") == 0
 
 
 @pytest.mark.parametrize("text", ["", "the", "？", "observatory"])
 def test_every_text_gets_a_unit_vector(text):
-    assert math.hypot(*WordEmbeddings().embed_query(text)) == pytest.approx(1)
+    assert math.hypot(*WordEmbeddings().embed_query(text)) == pytest.approx(1, 0.01)
