@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 from IPython.display import display
+from langgraph.types import Interrupt
 
 from course_utils.display.compiled import AnyGraph, require_compiled
 from course_utils.display.conversation import Conversation
@@ -42,6 +43,7 @@ class ChatBox:
         # Clicks may arrive on another thread, but async tools belong to the cells' own loop.
         self._graph, self._context, self._loop = graph, context, loop
         self._redraw_due = False
+        self._asked: tuple[Interrupt, Form] | None = None
         self._transcript = widgets.HTML(layout={"flex": "0 0 auto"})
         self._prompt = widgets.VBox(layout={"flex": "0 0 auto"})
         self._entry = widgets.Text(
@@ -131,7 +133,7 @@ class ChatBox:
         if self._busy:
             self._prompt.children = [widgets.HTML(_note("Working…"))]
         elif conversation.pauses:
-            self._prompt.children = self._ask(form_for(conversation.pauses[0]))
+            self._prompt.children = self._ask()
         elif conversation.unfinished:
             again = self._button("Carry on", lambda: self._turn(conversation.carry_on()), "warning")
             note = widgets.HTML(_note("The run stopped part-way. Carry on, or start a new thread."))
@@ -139,9 +141,12 @@ class ChatBox:
         else:
             self._prompt.children = []
 
-    def _ask(self, form: Form) -> list[widgets.Widget]:
+    def _ask(self) -> list[widgets.Widget]:
         conversation = self._conversation
         pause, *others = conversation.pauses
+        if self._asked is None or self._asked[0] is not pause:  # a refused answer stays filled in
+            self._asked = pause, form_for(pause)
+        form = self._asked[1]
         advice = widgets.HTML(_note(f"{len(others)} more after this one") if others else "")
 
         async def answer() -> None:

@@ -108,7 +108,8 @@ class Conversation:
         elif part["type"] == "values" and not part["ns"]:
             # Only what reaches the state is kept: a grader's or a summarizer's tokens pass.
             self._drafts.clear()
-            self._keep_new(as_messages("messages", (fields_of(data) or {}).get("messages", [])))
+            if not self.pauses:  # a half-done step's messages will come again
+                self._keep_new(as_messages("messages", (fields_of(data) or {}).get("messages", [])))
         self._on_change()
 
     def _keep_new(self, messages: list[BaseMessage]) -> None:

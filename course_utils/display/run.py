@@ -179,5 +179,8 @@ def _outcome(result: Mapping[str, Any]) -> list[Line]:
     error = result["error"]
     if error is not None and not isinstance(error, GraphBubbleUp):
         return [[Text("raised", "red"), Text(describe_error(error).partition("\n")[0])]]
+    for key in ("__return__", "__end__"):  # a task or an entrypoint of the functional API
+        if key in result["result"]:
+            return [[Text("returns", "note"), Text(describe(result["result"][key]), "code")]]
     pauses = [pause_line(pause["value"]) for pause in result["interrupts"]]
     return pauses or update_lines(result["result"]) or [[Text("no update", "note")]]
