@@ -1,0 +1,118 @@
+"""Exercises of lesson 7, Send and map-reduce."""
+
+from collections.abc import Callable
+from typing import Any
+
+from langgraph.types import Send
+
+from course_utils.exercise import exercise, expect, require
+from exercises.steps import nodes_by_step
+
+
+@exercise(
+    hints=[
+        "Follow send_cities, with a second for in the comprehension.",
+        'Each item is Send("find_fare", {"city": city, "month": month}).',
+    ],
+    solution="""
+    def send_fare_searches(state: dict) -> list[Send]:
+        return [
+            Send("find_fare", {"city": city, "month": month})
+            for city in state["cities"]
+            for month in state["months"]
+        ]
+    """,
+)
+def every_pair(route: Callable[..., Any]) -> None:
+    for cities, months in (
+        (["Kyoto", "Lisbon"], ["April", "May"]),
+        (["Beijing"], ["July", "June", "March"]),
+    ):
+        sends = route({"cities": cities, "months": months})
+        require(
+            isinstance(sends, list) and all(isinstance(send, Send) for send in sends),
+            f"Return a list of Send objects. Got: {sends!r}",
+        )
+        expect(
+            sorted((send.arg for send in sends), key=lambda arg: sorted(dict(arg).items())),
+            [{"city": city, "month": month} for city in cities for month in months],
+            f"I gave the cities {cities} and the months {months}.",
+            "Every city goes with every month.",
+        )
+        expect({send.node for send in sends}, {"find_fare"}, "I looked at where they are sent.")
+
+
+@exercise(
+    hints=[
+        "A worker sees only what it was sent. What does price_line read?",
+        'With no prices there is no Send. Return "add_up" instead, and list it as a destination.',
+    ],
+    solution="""
+    def send_lines(state: Bill) -> list[Send] | str:
+        tasks = [{"price": price, "guests": state["guests"]} for price in state["prices"]]
+        return [Send("price_line", task) for task in tasks] or "add_up"
+
+
+    def build_biller() -> CompiledStateGraph:
+        builder = StateGraph(Bill).add_sequence([price_line, add_up])
+        return builder.add_conditional_edges(START, send_lines, ["price_line", "add_up"]).compile()
+    """,
+)
+def group_bill(build: Callable[..., Any]) -> None:
+    for prices, guests in (([55, 80], 4), ([120, 120, 30], 3), ([], 2)):
+        got = build().invoke({"prices": prices, "guests": guests})
+        when = f"I billed {guests} guests for the prices {prices}."
+        require("total" in got, f"{when} There is no total, so add_up never ran.")
+        expect(got["total"], sum(prices) * guests, when, "Every guest pays every price.")
+
+
+@exercise(
+    hints=[
+        "The state needs reviews, best, and a list with a reducer for the workers' results.",
+        "If each worker returns [(average, name)], then max() of the whole list is the winner.",
+        "Send only the hotels that have scores. If there are none, go straight to the last node.",
+    ],
+    solution="""
+    class Ranking(TypedDict):
+        reviews: dict[str, list[int]]
+        averages: Annotated[list[tuple[float, str]], operator.add]
+        best: str | None
+
+
+    def send_hotels(state: Ranking) -> list[Send] | str:
+        tasks = [{"name": name, "scores": scores} for name, scores in state["reviews"].items()]
+        return [Send("average", task) for task in tasks if task["scores"]] or "pick_best"
+
+
+    def average(task: dict) -> dict:
+        return {"averages": [(sum(task["scores"]) / len(task["scores"]), task["name"])]}
+
+
+    def pick_best(state: Ranking) -> dict:
+        return {"best": max(state["averages"])[1] if state["averages"] else None}
+
+
+    def build_ranker() -> CompiledStateGraph:
+        builder = StateGraph(Ranking).add_sequence([average, pick_best])
+        return builder.add_conditional_edges(START, send_hotels, ["average", "pick_best"]).compile()
+    """,
+)
+def best_hotel(build: Callable[..., Any]) -> None:
+    graph = build()
+    three = {"Willow Inn": [3, 4], "Moon Gate": [5, 4], "Old Mill": [5, 3, 3, 4]}
+    cases: list[tuple[dict[str, list[int]], str | None]] = [
+        (three, "Moon Gate"),
+        ({"New Hostel": [], "Old Mill": [2]}, "Old Mill"),
+        ({"New Hostel": []}, None),
+        ({}, None),
+    ]
+    for reviews, best in cases:
+        got = graph.invoke({"reviews": reviews})
+        when = f"I gave the reviews {reviews}."
+        require("best" in got, f"{when} The result has no key best. Did your last node run?")
+        expect(got["best"], best, when, "The highest average wins.")
+    steps = nodes_by_step(graph, {"reviews": three})
+    require(
+        any(names.count(names[0]) == len(three) for names in steps),
+        f"Three hotels should start three workers in one step. The steps were: {steps}",
+    )

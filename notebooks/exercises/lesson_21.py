@@ -1,0 +1,135 @@
+"""Exercises of lesson 21, A research assistant."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any
+
+from langgraph.types import Command
+
+from course_utils.exercise import exercise, expect, require
+from exercises.steps import nodes_by_step
+
+
+@exercise(
+    hints=[
+        "Go through old + update, and remember which URLs you have seen.",
+        "A dictionary keeps its order, and setdefault(url, page) keeps the first page for a URL.",
+    ],
+    solution="""
+    def add_new_pages(old: list[dict], update: list[dict]) -> list[dict]:
+        by_url = {}
+        for page in old + update:
+            by_url.setdefault(page["url"], page)
+        return list(by_url.values())
+    """,
+)
+def unique_pages(reducer: Callable[..., Any]) -> None:
+    trams = {"url": "https://example.org/trams", "content": "Take the 28."}
+    trams_again = {**trams, "content": "The 28 is crowded."}
+    food = {"url": "https://example.org/food", "content": "Try the tarts."}
+    for old, update, merged in (
+        ([trams], [food], [trams, food]),
+        ([trams, food], [trams_again], [trams, food]),
+        ([], [food, trams, food], [food, trams]),
+    ):
+        given = deepcopy((old, update))
+        when = f"I merged {old} with {update}."
+        expect(reducer(*given), merged, when, "Keep the first page with each URL, in order.")
+        require(given == (old, update), "The reducer changed its arguments. Build a new list.")
+
+
+@exercise(
+    hints=[
+        "If no answer ever cites a source, what makes len(cited) grow?",
+        'Ask again only if there are too few cited answers and len(state["turns"]) is below 4.',
+    ],
+    solution="""
+    def keep_digging(state: Interview) -> str:
+        cited = [turn for turn in state["turns"] if "[http" in turn["answer"]]
+        return "ask" if len(cited) < 2 and len(state["turns"]) < 4 else "write_section"
+    """,
+)
+def endless_interview(router: Callable[..., Any]) -> None:
+    answers = {True: "It is. [https://example.org/trams]", False: "The sources do not say."}
+    for cites, route in (
+        ([True], "ask"),
+        ([True, True], "write_section"),
+        ([False, True, False], "ask"),
+        ([True, False, True], "write_section"),
+        ([False, False, False, False], "write_section"),
+        ([False, False, False, True], "write_section"),
+    ):
+        turns = [{"question": "Is it far?", "answer": answers[cited]} for cited in cites]
+        expect(
+            router({"turns": turns}),
+            route,
+            f"I gave it {len(cites)} turns, {sum(cites)} of them with a source.",
+            "Stop at two cited answers or at four turns, whichever comes first.",
+        )
+
+
+@exercise(
+    hints=[
+        "Workers add to a list called doubtful, with a reducer. One node after them decides.",
+        "Call interrupt in that last node, not in the workers, and only if the list has anything.",
+        "With no quotes there is no Send, so route straight to the last node.",
+    ],
+    solution="""
+    class FactCheck(TypedDict):
+        quotes: list[dict]
+        doubtful: Annotated[list[str], operator.add]
+        published: bool
+
+
+    def send_quotes(state: FactCheck) -> list[Send] | str:
+        return [Send("verify", quote) for quote in state["quotes"]] or "decide"
+
+
+    def decide(state: FactCheck) -> dict:
+        return {"published": interrupt(state["doubtful"]) is True if state["doubtful"] else True}
+
+
+    def build_fact_checker(pages: dict[str, str]) -> CompiledStateGraph:
+        def verify(quote: dict) -> dict:
+            found = quote["text"] in pages.get(quote["url"], "")
+            return {"doubtful": [] if found else [quote["text"]]}
+
+        builder = StateGraph(FactCheck).add_sequence([verify, decide])
+        builder.add_conditional_edges(START, send_quotes, ["verify", "decide"])
+        return builder.compile(checkpointer=InMemorySaver())
+    """,
+)
+def fact_checker(build: Callable[..., Any]) -> None:
+    trams, food = "https://example.org/trams", "https://example.org/food"
+    pages = {trams: "The trams are yellow. They are crowded.", food: "The tarts are warm."}
+    sound = {"text": "They are crowded.", "url": trams}
+    misplaced = {"text": "The trams are yellow.", "url": food}
+    invented = {"text": "The tarts are warm.", "url": "https://example.org/cakes"}
+    cases: list[tuple[list[dict[str, str]], bool]] = [
+        ([sound], True),
+        ([misplaced, sound, invented], False),
+        ([invented], True),
+        ([], True),
+    ]
+    for number, (quotes, published) in enumerate(cases):
+        graph, thread = build(pages), {"configurable": {"thread_id": f"check-{number}"}}
+        require(graph.checkpointer, "A graph that pauses must be compiled with a checkpointer.")
+        doubtful = [quote["text"] for quote in quotes if quote is not sound]
+        when = f"I gave the pages {pages} and the quotes {quotes}."
+        graph.invoke({"quotes": quotes}, thread)
+        expect(
+            [pause.value for pause in graph.get_state(thread).interrupts],
+            [doubtful] if doubtful else [],
+            f"{when} These are the pauses.",
+            "Pause once if any quote is not on the page that it names, and otherwise not at all.",
+        )
+        if doubtful:
+            graph.invoke(Command(resume=published), thread)
+            when += f" The editor answered {published}."
+        got = graph.get_state(thread).values.get("published")
+        expect(got, published, when, "That is the value of published at the end.")
+    graph = build(pages).with_config(configurable={"thread_id": "check-workers"})
+    require(
+        any(names.count(names[0]) == 3 for names in nodes_by_step(graph, {"quotes": [sound] * 3})),
+        "Three quotes should start three workers in one step. Use Send.",
+    )
