@@ -164,6 +164,7 @@ def file_entries() -> dict[str, Entry]:
         for binding in parse_stream(io.StringIO(line)):
             name, value = (binding.key or "").upper(), (binding.value or "").strip()
             if binding.value is not None and name.isidentifier():
+                _refuse_misspelling(name, source)
                 if value and not value.startswith("#"):
                     entries[name] = Entry(value, source)
             elif ours := re.match(rf"[^#]*?({'|'.join(NAMES)})", line.upper()):
@@ -173,7 +174,15 @@ def file_entries() -> dict[str, Entry]:
     return entries
 
 
+def _refuse_misspelling(name: str, source: str) -> None:
+    """A misspelt COURSE_MODEL would quietly leave the learner on the offline model."""
+    if name not in NAMES and (meant := get_close_matches(name, CHOICES + URLS, n=1, cutoff=0.9)):
+        raise CourseError(f"There is no setting {name} ({source}). Did you mean {meant[0]}?")
+
+
 def _decode(data: bytes) -> str:
+    if data.startswith(codecs.BOM_UTF32_LE):
+        return data.decode("utf-32", errors="replace")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", errors="replace")
     # PowerShell's >> appends UTF-16 to a UTF-8 file. Without the zero bytes, settings read alike.

@@ -35,7 +35,8 @@ def _load(model: str) -> Any:
     except ImportError:
         raise CourseError(
             "COURSE_EMBEDDINGS=local needs the fastembed package. "
-            '"Local embeddings" in docs/models.md gives the one command that installs it.'
+            "In the course folder, run `python start.py add local` "
+            '(with conda, `pip install ".[local]"`).'
         ) from None
     listed = {entry["model"].lower() for entry in TextEmbedding.list_supported_models()}
     if model.lower() not in listed:

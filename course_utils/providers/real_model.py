@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from langchain_core.exceptions import IncompleteStreamError
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable
 from pydantic import Field
@@ -42,10 +42,6 @@ class RealModel(BaseChatModel):
             model, schema, include_raw=include_raw, **kwargs
         )
 
-    def _streaming_disabled(self, **kwargs: Any) -> bool:
-        # Structure is checked whole: a reply that has been streamed cannot be taken back.
-        return structure.wants_structure(kwargs) or super()._streaming_disabled(**kwargs)
-
     def _generate(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
@@ -67,6 +63,9 @@ class RealModel(BaseChatModel):
     def _stream(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
     ) -> Iterator[ChatGenerationChunk]:
+        if structure.wants_structure(kwargs):  # checked first: a stream cannot be taken back
+            yield _as_chunk(self._generate(messages, stop, **kwargs))
+            return
         first, rest = self._open(*self._request(messages, kwargs, 0), stop)
         finished = False
         with explained(self.endpoint):
@@ -79,6 +78,9 @@ class RealModel(BaseChatModel):
     async def _astream(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
     ) -> AsyncIterator[ChatGenerationChunk]:
+        if structure.wants_structure(kwargs):
+            yield _as_chunk(await self._agenerate(messages, stop, **kwargs))
+            return
         chunk, rest = await self._aopen(*self._request(messages, kwargs, 0), stop)
         finished = False
         with explained(self.endpoint):
@@ -154,6 +156,12 @@ def _as_text(message: BaseMessage) -> BaseMessage:
     if all(isinstance(block, str) or block.get("type") == "text" for block in message.content):
         return message.model_copy(update={"content": str(message.text)})
     return message
+
+
+def _as_chunk(result: ChatResult) -> ChatGenerationChunk:
+    whole = result.generations[0]
+    chunk = AIMessageChunk(**whole.message.model_dump(exclude={"type"}))
+    return ChatGenerationChunk(message=chunk, generation_info=whole.generation_info)
 
 
 def _finished(generation: ChatGeneration) -> bool:

@@ -55,19 +55,19 @@ def _search_collection(name: str, query: str) -> list[Page]:
     pages = _indexed(name)
     wanted = keywords(query)
     pages_with = Counter(word for _, _, words in pages for word in words & wanted)
-    weights = {word: log(1 + len(pages) / count) for word, count in sorted(pages_with.items())}
+    weights = {word: log(1 + len(pages) / count) for word, count in pages_with.items()}
 
     def score(title: set[str], words: set[str]) -> float:
-        # The smaller a title, the more a word in it says: "Kyoto" beats "Kyoto in autumn".
+        # The shorter a title, the more a word in it says: "Kyoto" beats "Kyoto in autumn".
         in_title = 1 + 1 / max(len(title), 1)
-        return sum(
-            weight * ((word in words) + in_title * (word in title))
-            for word, weight in weights.items()
+        points = (
+            weights[word] * (1 + in_title * (word in title)) for word in sorted(words & wanted)
         )
+        return sum(points) * len(words & wanted)  # matching the whole query beats matching a part
 
     scored = [(score(title, words), page) for page, title, words in pages]
     best = sorted(scored, key=lambda pair: -pair[0])[:MAX_RESULTS]
-    return [dict(page) for points, page in best if points > best[0][0] / 2]
+    return [dict(page) for points, page in best if points > best[0][0] / 3]
 
 
 @cache
