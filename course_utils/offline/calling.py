@@ -163,6 +163,7 @@ def report(prompt: Prompt) -> str | None:
             lines = [str(message.text)]
         elif isinstance(message, ToolMessage):
             name, text = prompt.called[message.tool_call_id], plain_text(message).strip()
+            text = text.rpartition("Tool response:\n")[2]  # Drops a reviewer's notice of an edit.
             if name.startswith("transfer_") and not _failed(message):
                 continue  # A handoff says nothing to the user.
             if _failed(message):
