@@ -1,0 +1,139 @@
+"""Exercises of lesson 24, Testing and evaluation."""
+
+import math
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from concierge.bookings import Booking, price_stay
+from concierge.context import Context
+from langchain.agents import create_agent
+from langchain.messages import HumanMessage
+from langchain.tools import tool
+
+from course_utils import chat_model
+from course_utils.exercise import NotYet, exercise, expect, require
+
+
+@exercise(
+    hints=[
+        "Walk through calls once, keeping a list of the names that you are still waiting for.",
+        "Cross off the first waiting name when it comes. At the end, is anything still waiting?",
+    ],
+    solution="""
+    def in_order(hoped: list[str], calls: list[str]) -> bool:
+        waiting = list(hoped)
+        for call in calls:
+            if waiting and call == waiting[0]:
+                waiting.pop(0)
+        return not waiting
+    """,
+)
+def loose_trajectory(in_order: Callable[..., Any]) -> None:
+    for hoped, calls, expected in (
+        ("find book", "find book", True),
+        ("find book", "weather find find weather book email", True),
+        ("find book", "book find", False),
+        ("find book", "book find book", True),
+        ("find book", "find", False),
+        ("find find", "find book", False),
+        ("", "find", True),
+        ("find", "", False),
+    ):
+        when = f"I hoped for {hoped.split()}, and the calls were {calls.split()}."
+        expect(in_order(hoped.split(), calls.split()), expected, when)
+
+
+# Each bug, as the number of room-nights that it charges for.
+_BUGS: dict[str, Callable[[int, int], float]] = {
+    "charges for one night, however long the stay": lambda nights, guests: math.ceil(guests / 2),
+    "charges for one room, however many guests": lambda nights, guests: nights,
+    "charges an odd guest for half a room": lambda nights, guests: nights * guests / 2,
+    "charges for the day of departure": lambda nights, guests: (nights + 1) * math.ceil(guests / 2),
+}
+
+
+def _with_bug(room_nights: Callable[[int, int], float]) -> Callable[..., Booking]:
+    def faulty(hotel: str, check_in: date, check_out: date, guests: int) -> Booking:
+        booking = price_stay(hotel, check_in, check_out, guests)
+        nights = (check_out - check_in).days
+        rate = booking["total"] / nights / math.ceil(guests / 2)
+        booking["total"] = round(rate * room_nights(nights, guests))
+        return booking
+
+    return faulty
+
+
+@exercise(
+    hints=[
+        "One night in one room multiplies the price by 1 and by 1, which hides a missing factor.",
+        "Try several nights and an odd number of guests, and work the total out by hand.",
+    ],
+    solution="""
+    def test_price(price_stay: Callable[..., dict]) -> None:
+        booking = price_stay("Wild Goose Inn", date(2027, 3, 1), date(2027, 3, 5), guests=3)
+        assert booking["total"] == 2640  # four nights in two rooms
+    """,
+)
+def sharper_test(test: Callable[..., Any]) -> None:
+    def passes(candidate: Callable[..., Booking]) -> bool:
+        try:
+            test(candidate)
+        except AssertionError:
+            return False
+        return True
+
+    require(passes(price_stay), "Your test fails on the real price_stay. Check your own sum.")
+    for bug, room_nights in _BUGS.items():
+        if passes(_with_bug(room_nights)):
+            raise NotYet(f"Your test still passes when price_stay {bug}.")
+
+
+@exercise(
+    hints=[
+        "permissions.get(request.runtime.context.role, set()) is what this caller may use.",
+        'The call is a dictionary with a "name" and an "id". Decide before you call handler.',
+    ],
+    solution="""
+    def enforce(permissions: dict[str, set[str]]) -> AgentMiddleware:
+        @wrap_tool_call
+        def guard(request: ToolCallRequest, handler: Callable) -> ToolMessage:
+            call = request.tool_call
+            if call["name"] in permissions.get(request.runtime.context.role, set()):
+                return handler(request)
+            return ToolMessage("That is not permitted.", tool_call_id=call["id"], status="error")
+
+        return guard
+    """,
+)
+def permission_middleware(enforce: Callable[..., Any]) -> None:
+    ran: list[str] = []
+
+    @tool
+    def find_train() -> str:
+        """Find a train."""
+        ran.append("find_train")
+        return "The 9:10."
+
+    @tool
+    def cancel_trip() -> str:
+        """Cancel the trip."""
+        ran.append("cancel_trip")
+        return "Cancelled."
+
+    both = {"traveller": {"find_train"}, "admin": {"find_train", "cancel_trip"}}
+    for permissions, context, name, permitted in (
+        (both, Context("mei"), "find_train", True),
+        (both, Context("mei"), "cancel_trip", False),
+        (both, Context("mei", "admin"), "cancel_trip", True),
+        ({"traveller": {"find_train"}}, Context("mei", "admin"), "find_train", False),
+    ):
+        ran.clear()
+        tools, guard = [find_train, cancel_trip], enforce(permissions)
+        agent = create_agent(chat_model(), tools, middleware=[guard], context_schema=Context)
+        messages = agent.invoke({"messages": [HumanMessage(f"{name}()")]}, context=context)
+        listed = "" if context.role in permissions else ", which is not listed,"
+        when = f"The role {context.role!r}{listed} called {name}."
+        expect(ran, [name] if permitted else [], f"{when} I noted which tools ran.")
+        statuses = [message.status for message in messages["messages"] if message.type == "tool"]
+        expect(statuses, ["success" if permitted else "error"], f"{when} I read the status.")
