@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, ToolCall, ToolMessage
 
 from course_utils.errors import CourseError
 from course_utils.offline import spotting
-from course_utils.offline.facts import asks_about_user, statements
+from course_utils.offline.facts import asks_about_user, recall, statements
 from course_utils.offline.prompt import Prompt, Tool, plain_text
 from course_utils.offline.reading import best_quote
 from course_utils.offline.structure import Filler, places_to_look, with_blanks
@@ -172,6 +172,8 @@ def report(prompt: Prompt) -> str | None:
                 lines.append(prompt.say(f"{name} found nothing.", f"{name} 没有找到结果。"))
             elif re.fullmatch(r"[-\d.]+|True|False", text):
                 lines.append(prompt.say(f"The result is {text}.", f"结果是 {text}。"))
+            elif any(fact.topic for fact in statements(text)):  # Notes in the user's own words.
+                lines.append(recall(prompt) or text)
             else:
                 is_prose = len(text) > 400 and len(sentences(text)) > 2 * len(text.splitlines())
                 lines.append((is_prose and best_quote(prompt)) or text)

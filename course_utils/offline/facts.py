@@ -220,6 +220,10 @@ def summarize(prompt: Prompt) -> str | None:
 
 def acknowledge(prompt: Prompt) -> str | None:
     """Take note without repeating the fact, so that only the user's own message holds it."""
-    if statements(prompt.request) and not is_question(prompt.question):
+    stated = statements(prompt.request)
+    # "I need the pet rules" is a request in disguise, if the context has them.
+    telling = any(fact.topic for fact in stated) or (stated and not best_quote(prompt))
+    wants_more = len(sentences(prompt.request)) > len(stated) + 1 and best_quote(prompt)
+    if telling and not wants_more and not is_question(prompt.question):
         return prompt.say("Noted, thank you.", "好的，记下了。")
     return None

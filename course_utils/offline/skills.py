@@ -28,9 +28,9 @@ SKILLS: list[Callable[[Prompt], Answer | None]] = [
     report,
     summarize,
     recall,
+    acknowledge,
     read,
     greet,
-    acknowledge,
 ]
 
 

@@ -74,3 +74,13 @@ def test_a_summary_keeps_facts_drops_chatter_and_can_be_extended():
 
 def test_summarizes_chinese():
     assert reply("我叫欧阳靖。", "今天真热。", "请总结对话。") == "用户说：我叫欧阳靖。"
+
+
+def test_a_statement_is_acknowledged_not_looked_up():
+    assert reply("I prefer red ink.", system="- I prefer blue ink.") == "Noted, thank you."
+
+
+def test_notes_from_a_tool_are_said_back_to_the_user():
+    call = {"role": "ai", "content": "", "tool_calls": [{"name": "notes", "args": {}, "id": "1"}]}
+    notes = {"role": "tool", "content": "I live in Graz.\nI like figs.", "tool_call_id": "1"}
+    assert model.invoke([("user", "Where do I live?"), call, notes]).text == "You live in Graz."
