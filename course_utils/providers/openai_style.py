@@ -58,7 +58,7 @@ def connect_embeddings(endpoint: Endpoint) -> RealEmbeddings:
 
 
 def connect_chat(endpoint: Endpoint) -> RealModel:
-    common = _connection(endpoint) | {"stream_usage": True}
+    common: dict[str, Any] = _connection(endpoint) | {"stream_usage": True}
     if endpoint.provider == "openai":
         return OpenAI(**common)
     # Otherwise create_agent would send these servers a json_schema, which most refuse.

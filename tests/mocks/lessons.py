@@ -3,6 +3,7 @@
 import re
 
 from course_utils.cli.files import lesson_paths, read_notebook
+from course_utils.cli.kernel import OFFLINE_SETTINGS
 from tests.kernels import notebook_of, run_notebook
 
 
@@ -21,11 +22,11 @@ def code_of(path):
     return sources
 
 
-def run_lesson(path, mocks):
-    """Run a lesson once for each named mock. They share a kernel, as imports take most time."""
+def run_lessons(runs):
+    """Run each (lesson, mock's name, mock). They share a kernel, as imports are slow."""
     sources = []
-    for name, mock in mocks.items():
+    for path, name, mock in runs:
         sources.append(f"%reset -f\n__import__('os').environ.update({mock.settings()!r})")
-        # The comment names the mock when a failing cell is shown.
-        sources += [f"{source}\n# (run on {name})" for source in code_of(path)]
-    return run_notebook(notebook_of(*sources))
+        # The comment says which run it was when a failing cell is shown.
+        sources += [f"{source}\n# ({path.stem}, run on {name})" for source in code_of(path)]
+    return run_notebook(notebook_of(*sources), env=OFFLINE_SETTINGS)

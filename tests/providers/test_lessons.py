@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mocks.lessons import lessons_with_a_model, run_lesson
+from tests.mocks.lessons import lessons_with_a_model, run_lessons
 from tests.mocks.minds import eager, talkative
 from tests.mocks.provider import MOST_CALLS, MockProvider
 
@@ -13,7 +13,7 @@ pytestmark = [
 
 
 def assert_runs(lesson, **mocks):
-    run_lesson(lesson, mocks)
+    run_lessons((lesson, name, mock) for name, mock in mocks.items())
     for name, mock in mocks.items():
         assert mock.usage, f"the lesson never got an answer from {name}"
         assert len(mock.usage) < MOST_CALLS, f"the lesson looped on {name}"
