@@ -2,9 +2,9 @@
 
 import random
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -58,25 +58,31 @@ retried = retry(retry=_worth_retrying, wait=_pause)
 @contextmanager
 def explained(endpoint: Endpoint) -> Iterator[None]:
     """Report any failure inside the block as a `ProviderError`."""
+    already_handling = sys.exception()
     try:
         yield
     except CourseError:
         raise
     except Exception as error:
-        answered = isinstance(getattr(error, "status_code", None) or _body(error), int | dict)
-        cause, attempts = (_refused if answered else _unanswered)(error, endpoint)
-        said = redact(_words(error), endpoint.key.get_secret_value())
-        message = f"{endpoint} {cause} Details: {' '.join(said.split())[:300]}"
+        status, body = getattr(error, "status_code", None), getattr(error, "body", None)
+        if status or body:
+            said = f"HTTP {status or 200} {_words(body or error)}"
+            cause, attempts = _refused(status or 500, said, endpoint)
+        else:
+            links = [f"{type(link).__name__} {link}" for link in _chain(error, already_handling)]
+            said = links[-1]
+            cause, attempts = _unanswered(" ".join(links).lower(), endpoint)
+        said = " ".join(redact(said, endpoint.key.get_secret_value()).split())[:300]
         # `from None`, because a server may quote the key back and a traceback would show it.
+        message = f"{endpoint} {cause} Details: {said}"
         raise ProviderError(message, attempts, _retry_after(error)) from None
 
 
-def _refused(error: Exception, endpoint: Endpoint) -> tuple[str, int]:
+def _refused(status: int, said: str, endpoint: Endpoint) -> tuple[str, int]:
     """The server answered with an error. Providers disagree on statuses, so words come first."""
-    status = getattr(error, "status_code", None) or 500
 
     def says(pattern: str) -> bool:
-        return re.search(pattern, _words(error), re.IGNORECASE) is not None
+        return re.search(pattern, said, re.IGNORECASE) is not None
 
     address = endpoint.url_setting
     # From DashScope, "insufficient_quota" means tokens a minute, not money.
@@ -111,12 +117,11 @@ def _refused(error: Exception, endpoint: Endpoint) -> tuple[str, int]:
     return "refused the request. The details say what to change.", 1
 
 
-def _unanswered(error: Exception, endpoint: Endpoint) -> tuple[str, int]:
+def _unanswered(clues: str, endpoint: Endpoint) -> tuple[str, int]:
     """No usable answer came. Three HTTP libraries are in play, so go by names, not classes."""
-    clues = " ".join(f"{type(link).__name__} {link}" for link in _chain(error)).lower()
     proxy = _proxy_note(endpoint)
     address = f" and {endpoint.url_setting}" if endpoint.url_setting else ""
-    if re.search("proxy|socks", clues) or ("invalidurl" in clues and getproxies()):
+    if getproxies() and re.search("proxy|socks|invalidurl", clues):
         return f"could not be reached. {_PROXY_FIX}", 1
     if re.search("timeouterror|readtimeout|connecttimeout|timed out", clues):
         return f"timed out after {endpoint.timeout:g} s. For longer, set COURSE_TIMEOUT.{proxy}", 2
@@ -142,25 +147,16 @@ def _proxy_note(endpoint: Endpoint) -> str:
     return f" {_PROXY_FIX}" if in_use else ""
 
 
-def _chain(error: BaseException | None) -> Iterator[BaseException]:
-    while error is not None:
+def _chain(error: BaseException | None, end: BaseException | None) -> Iterator[BaseException]:
+    while error is not None and error is not end:
         yield error
         error = error.__cause__ or error.__context__
 
 
-def _body(error: Exception) -> Any:
-    return getattr(error, "body", None)
-
-
-def _words(error: Exception) -> str:
-    """Return the server's own words, or else those of the error at the root."""
-    body = _body(error)
+def _words(body: object) -> str:
     if isinstance(body, dict) and "message" in body:
-        text = f"{body.get('code') or ''} {body['message']}"
-    else:
-        text = str(error if hasattr(error, "status_code") else list(_chain(error))[-1])
-    status = getattr(error, "status_code", None)
-    return f"HTTP {status} {text}" if status else text or type(error).__name__
+        return f"{body.get('code') or ''} {body['message']}"
+    return str(body)
 
 
 def _retry_after(error: Exception) -> float:

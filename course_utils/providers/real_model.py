@@ -1,6 +1,6 @@
 """What every real chat model shares: clear failures, retries, and structure that always comes."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, cast
 
@@ -16,6 +16,7 @@ from course_utils.providers.endpoints import Endpoint
 from course_utils.providers.failures import ProviderError, Refusal, explained, retried
 from course_utils.providers.structure import Options
 from course_utils.settings import redact
+from course_utils.tokens import count_tokens
 
 STRUCTURE_ATTEMPTS = 3
 Request = tuple[list[BaseMessage], Options]
@@ -41,6 +42,11 @@ class RealModel(BaseChatModel):
         return BaseChatModel.with_structured_output(
             model, schema, include_raw=include_raw, **kwargs
         )
+
+    def get_num_tokens_from_messages(
+        self, messages: Sequence[BaseMessage], tools: Any = None, **_: Any
+    ) -> int:
+        return count_tokens(messages)  # the inherited one downloads a tokenizer for OpenAI alone
 
     def _generate(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any

@@ -48,6 +48,8 @@ class Tongyi(RealModel, ChatTongyi):
         # ChatTongyi resends the calls as they first came, and so loses edited and hand-made ones.
         for sent, current in zip(params["messages"], messages, strict=True):
             sent.pop("tool_calls", None)
+            if sent.get("name") is None:
+                sent.pop("name", None)
             if isinstance(current, AIMessage) and current.tool_calls:
                 sent["tool_calls"] = convert_to_openai_messages(current)["tool_calls"]
         if params.get("stream"):  # its subtraction of cumulative frames breaks on a second call

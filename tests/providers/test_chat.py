@@ -6,7 +6,7 @@ import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import SummarizationMiddleware
 from langchain_core.load import dumps
-from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, trim_messages
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from pydantic import BaseModel, Field
@@ -72,6 +72,12 @@ async def test_parallel_calls_arrive_whole_streamed_or_not(mock):
 def test_parallel_calls_can_be_turned_off(mock):
     model = chat_model().bind_tools([get_weather], parallel_tool_calls=False)
     assert len(model.invoke(TWO_CITIES).tool_calls) == 1
+
+
+def test_the_model_counts_tokens_with_no_download(mock):
+    chat = [HumanMessage("茶" * 1000), AIMessage("Noted."), HumanMessage("Thanks")]
+    kept = trim_messages(chat, max_tokens=500, token_counter=chat_model(), start_on="human")
+    assert kept == chat[-1:]
 
 
 def test_an_empty_list_of_tools_is_left_out(mock):

@@ -85,6 +85,20 @@ def test_an_unknown_model(mock, monkeypatch):
     assert len(mock.requests) == 1
 
 
+@pytest.mark.parametrize("body", [{"detail": "Pinned"}, {"error": "Pinned"}, "Pinned"])
+def test_a_local_servers_own_words_are_shown_in_any_shape(serve, body):
+    serve("compatible").script.append(Reply(body, 400))
+    assert "Pinned" in failure()
+
+
+def test_an_error_that_the_caller_is_handling_is_not_taken_for_the_cause(mock, monkeypatch):
+    monkeypatch.setenv("COURSE_BASE_URL", closed_origin())
+    try:
+        raise TimeoutError("unrelated")
+    except TimeoutError:
+        assert "that the server is running" in failure()
+
+
 def test_a_wrong_path_or_a_web_page(mock, monkeypatch):
     mock.script.append(Reply("<html>Sign in to the hotel's Wi-Fi</html>"))
     assert "COURSE_BASE_URL" in failure()
