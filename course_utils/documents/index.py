@@ -6,11 +6,13 @@ The file is a zip of `about.json` (format version and embedding model), `passage
 
 import json
 import os
+import struct
 import tempfile
 import warnings
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
+from uuid import uuid4
 
 import faiss
 import numpy as np
@@ -37,10 +39,17 @@ def build_index(chunks: Sequence[Document], embedder: Embeddings) -> FAISS:
     """
     if not chunks:
         raise CourseError("There are no chunks to index. Load and split some documents first.")
-    index = FAISS.from_documents(list(chunks[:BATCH_SIZE]), embedder)
-    for start in with_progress(range(BATCH_SIZE, len(chunks), BATCH_SIZE), "Indexing", "batch"):
-        index.add_documents(list(chunks[start : start + BATCH_SIZE]))
-    return index
+    table = None
+    for start in with_progress(range(0, len(chunks), BATCH_SIZE), "Indexing", "batch"):
+        texts = [chunk.page_content for chunk in chunks[start : start + BATCH_SIZE]]
+        vectors = embedder.embed_documents(texts)
+        size = len(vectors[0])
+        table = table or faiss.IndexFlatL2(size)
+        # Several times faster than np.array, which inspects the type of every number.
+        packed = b"".join([struct.pack(f"{size}f", *vector) for vector in vectors])
+        table.add(np.frombuffer(packed, np.float32).reshape(len(texts), size))
+    named = [chunk.model_copy(update={"id": chunk.id or str(uuid4())}) for chunk in chunks]
+    return _vector_store(embedder, table, named)
 
 
 def save_index(index: FAISS, path: str | os.PathLike[str]) -> None:
@@ -109,7 +118,13 @@ def load_index(path: str | os.PathLike[str], embedder: Embeddings) -> FAISS:
 
     table = faiss.IndexFlatL2(vectors.shape[1])
     table.add(vectors)
+    return _vector_store(embedder, table, chunks)
+
+
+def _vector_store(embedder: Embeddings, table: faiss.Index, chunks: list[Document]) -> FAISS:
     by_id = {str(chunk.id): chunk for chunk in chunks}
+    if len(by_id) != len(chunks):
+        raise CourseError("Two chunks have the same id. Give each its own, or none.")
     return FAISS(embedder, table, InMemoryDocstore(by_id), dict(enumerate(by_id)))
 
 

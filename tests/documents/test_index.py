@@ -57,6 +57,11 @@ def test_there_must_be_something_to_index():
         build_index([], EMBEDDER)
 
 
+def test_chunks_may_not_share_an_id():
+    with pytest.raises(CourseError, match="same id"):
+        build_index([Document("ferry", id="1"), Document("tram", id="1")], EMBEDDER)
+
+
 def test_a_loaded_index_finds_what_the_original_did(saved):
     assert hits(load_index(saved, EMBEDDER)) == hits(build_index(CHUNKS, EMBEDDER))
 
