@@ -1,0 +1,131 @@
+"""Exercises of lesson 17, RAG with a human fallback."""
+
+from collections.abc import Callable
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.store.memory import InMemoryStore
+from langgraph.types import Command
+
+from course_utils.exercise import exercise, expect, require
+
+
+def _thread(name: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": name}}
+
+
+@exercise(
+    hints=[
+        'Try make_key("Is room 12 free?") and make_key("有停车场吗？"). What is left of each?',
+        r"In a regular expression, \w matches a digit or a letter of any language.",
+    ],
+    solution=r"""
+    def make_key(question: str) -> str:
+        return " ".join(re.findall(r"\w+", question.casefold()))
+    """,
+)
+def question_key(make_key: Callable[..., Any]) -> None:
+    for first, second in (
+        ("Is room 12 free?", "Is room 7 free?"),
+        ("有停车场吗？", "有游泳池吗？"),
+        ("Is it Lisbon to Kyoto?", "Is it Kyoto to Lisbon?"),
+    ):
+        key = make_key(first)
+        require(key != make_key(second), f"{first!r} and {second!r} share the key {key!r}.")
+    for first, second in (
+        ("Is there parking?", "is there  PARKING"),
+        ("有停车场吗？", "有停车场吗"),
+    ):
+        expect(make_key(second), make_key(first), f"{first!r} and {second!r} are one question.")
+
+
+class _Desk(MessagesState):
+    question: str
+
+
+@exercise(
+    hints=[
+        "Start from the second ask_person. What interrupt returns is now a dictionary.",
+        'Put the call to runtime.store.put under: if decision["keep"]:',
+    ],
+    solution="""
+    def ask_manager(state: Desk, runtime: Runtime) -> dict:
+        decision = interrupt({"question": state["question"]})
+        if decision["keep"]:
+            runtime.store.put(ANSWERS, key_for(state["question"]), {"reply": decision["reply"]})
+        return {"messages": [AIMessage(decision["reply"])]}
+    """,
+)
+def keep_or_not(ask_manager: Callable[..., Any]) -> None:
+    for question, reply, kept in (
+        ("Is there parking?", "Yes, behind the inn.", ["is there parking"]),
+        ("Was my refund paid?", "Yes, Ana, on Monday.", []),
+    ):
+        store = InMemoryStore()
+        builder = StateGraph(_Desk).add_node("ask", ask_manager).add_edge(START, "ask")
+        graph: Any = builder.compile(checkpointer=InMemorySaver(), store=store)
+        pauses = graph.invoke({"question": question}, _thread("ana"), version="v2").interrupts
+        require(
+            pauses and question in str(pauses[0].value), "The node should pause with the question."
+        )
+        decision = {"reply": reply, "keep": bool(kept)}
+        messages = graph.invoke(Command(resume=decision), _thread("ana"))["messages"]
+        when = f"I resumed with {decision}"
+        expect([(m.type, m.text) for m in messages], [("ai", reply)], f"{when} and read the chat.")
+        expect(
+            {item.key: item.value for item in store.search(("manager_answers",))},
+            {key: {"reply": reply} for key in kept},
+            f"{when} and looked in the store.",
+        )
+
+
+@exercise(
+    hints=[
+        "A node runs again from its start on resume, so give the pause a node of its own.",
+        'One node can make both tries. Route from it to END if state["reply"] is not None.',
+        "A graph can be resumed only if it was compiled with a checkpointer.",
+    ],
+    solution="""
+    def build_patient_desk(try_answer: Callable[[str, int], str | None]) -> CompiledStateGraph:
+        def look(state: Search) -> dict:
+            return {"reply": try_answer(state["question"], 4) or try_answer(state["question"], 12)}
+
+        def escalate(state: Search) -> dict:
+            return {"reply": interrupt({"question": state["question"]})}
+
+        def after_looking(state: Search) -> Literal["escalate", "__end__"]:
+            return END if state["reply"] else "escalate"
+
+        builder = StateGraph(Search).add_node(look).add_node(escalate)
+        builder.add_edge(START, "look").add_conditional_edges("look", after_looking)
+        return builder.compile(checkpointer=InMemorySaver())
+    """,
+)
+def second_look(build: Callable[..., Any]) -> None:
+    passages_needed = {"When is the ferry?": 4, "Where is the pier?": 12, "Is there a sauna?": 99}
+    tried: list[int] = []
+
+    def try_answer(question: str, k: int) -> str | None:
+        tried.append(k)
+        return f"Found among {k}." if k >= passages_needed[question] else None
+
+    graph = build(try_answer)
+    require(graph.checkpointer, "Compile the graph with a checkpointer, or it cannot be resumed.")
+    for question, needed in passages_needed.items():
+        tried.clear()
+        when = f"I asked {question!r}"
+        result = graph.invoke({"question": question}, _thread(question), version="v2")
+        if needed <= 12:
+            reply = f"Found among {needed}."
+            require(not result.interrupts, f"{when}, which k={needed} answers, and it paused.")
+        else:
+            reply = "Yes, on the roof."
+            require(
+                result.interrupts and question in str(result.interrupts[0].value),
+                f"{when}, which no k answers. The graph should pause with the question.",
+            )
+            result = graph.invoke(Command(resume=reply), _thread(question), version="v2")
+        expect(tried, [4] if needed == 4 else [4, 12], f"{when} and noted each k that was tried.")
+        expect(result.value.get("reply"), reply, f"{when} and read the reply.")

@@ -1,0 +1,114 @@
+"""Exercises of lesson 18, Time travel."""
+
+from collections.abc import Callable
+from typing import Any, TypedDict
+
+from langchain.messages import AIMessage, HumanMessage
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph
+
+from course_utils.exercise import exercise, expect, require
+
+_THREAD = {"configurable": {"thread_id": "check"}}
+
+
+class _Quote(TypedDict):
+    nights: int
+    total: int
+
+
+def _finished_quote(rate: int) -> Any:
+    """A graph whose thread holds a quote for two nights."""
+    builder = StateGraph(_Quote).add_edge(START, "price").add_edge("price", "email")
+    builder.add_node("price", lambda state: {"total": rate * state["nights"]})
+    builder.add_node("email", lambda state: {})
+    graph: Any = builder.compile(checkpointer=InMemorySaver())
+    graph.invoke({"nights": 2}, _THREAD)
+    return graph
+
+
+@exercise(
+    hints=[
+        "update_state never changes the checkpoint that it is given. Where does the edit go?",
+        "Keep the address that update_state returns, and carry on from there.",
+    ],
+    solution="""
+    def requote(graph: CompiledStateGraph, thread: dict, nights: int) -> int:
+        past = before("price", graph, thread)
+        fork = graph.update_state(past.config, {"nights": nights})
+        return graph.invoke(None, fork)["total"]
+    """,
+)
+def what_if(requote: Callable[..., Any]) -> None:
+    for rate, nights in ((300, 5), (750, 1)):
+        graph = _finished_quote(rate)
+        when = f"I changed 2 nights at {rate} yuan to {nights}"
+        expect(requote(graph, _THREAD, nights), rate * nights, f"{when}.")
+        latest = graph.get_state(_THREAD)
+        expect(latest.values.get("total"), rate * nights, f"{when} and read the thread's total.")
+        inputs = [s for s in graph.get_state_history(_THREAD) if s.metadata["source"] == "input"]
+        require(
+            len(inputs) == 1, "That starts a new run. Carry on from a fork, with None as input."
+        )
+
+
+@exercise(
+    hints=[
+        "Start with graph.get_state(thread), and walk backwards.",
+        "graph.get_state(snapshot.parent_config) is the parent. Stop when parent_config is None.",
+    ],
+    solution="""
+    def current_branch(graph: CompiledStateGraph, thread: dict) -> list[StateSnapshot]:
+        branch = [graph.get_state(thread)]
+        while branch[-1].parent_config:
+            branch.append(graph.get_state(branch[-1].parent_config))
+        return branch[::-1]
+    """,
+)
+def one_branch(current_branch: Callable[..., Any]) -> None:
+    graph = _finished_quote(rate=100)
+    before_price = next(s for s in graph.get_state_history(_THREAD) if s.next == ("price",))
+
+    def nights_along_branch() -> list[int | None]:
+        return [snapshot.values.get("nights") for snapshot in current_branch(graph, _THREAD)]
+
+    reading = 'and read values["nights"] from each of your snapshots.'
+    expect(nights_along_branch(), [None, 2, 2, 2], f"I ran a quote for 2 nights, {reading}")
+    for nights in (5, 7):
+        graph.invoke(None, graph.update_state(before_price.config, {"nights": nights}))
+        expect(
+            nights_along_branch(),
+            [None, 2, nights, nights, nights],
+            f"I forked a quote for 2 nights to make it {nights}, {reading}",
+        )
+
+
+@exercise(
+    hints=[
+        'At before("model", graph, thread), the last message is the one to replace.',
+        "A HumanMessage with the same id replaces it: HumanMessage(text, id=old.id).",
+        "An edit runs no node. Invoke the graph from the fork.",
+    ],
+    solution="""
+    def resend(graph: CompiledStateGraph, thread: dict, text: str) -> None:
+        past = before("model", graph, thread)
+        edited = HumanMessage(text, id=past.values["messages"][-1].id)
+        fork = graph.update_state(past.config, {"messages": [edited]})
+        graph.invoke(None, fork)
+    """,
+)
+def edit_and_resend(resend: Callable[..., Any]) -> None:
+    def model(state: MessagesState) -> dict[str, Any]:
+        return {"messages": [AIMessage(f"Noted: {state['messages'][-1].text}")]}
+
+    for turns, text in ((["Kyoto", "May"], "June"), (["Lisbon", "July", "Ana"], "Omar")):
+        builder = StateGraph(MessagesState).add_node(model).add_edge(START, "model")
+        graph: Any = builder.compile(checkpointer=InMemorySaver())
+        for turn in turns:
+            graph.invoke({"messages": [HumanMessage(turn)]}, _THREAD)
+        resend(graph, _THREAD, text)
+        expect(
+            [message.text for message in graph.get_state(_THREAD).values["messages"]],
+            [said for turn in [*turns[:-1], text] for said in (turn, f"Noted: {turn}")],
+            f"I changed {turns[-1]!r} to {text!r} and read the conversation.",
+        )
