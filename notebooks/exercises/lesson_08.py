@@ -5,6 +5,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Annotated, Any, TypedDict
 
+from langgraph.channels import BinaryOperatorAggregate
 from langgraph.graph import START, StateGraph
 
 from course_utils.exercise import exercise, expect, require
@@ -72,6 +73,10 @@ def single_stops(build: Callable[..., Any]) -> None:
             f"I gave the stops {stops}, and an evening that returns to the first stop, if any.",
             "The subgraph must see the old stops, and only what it adds should be appended.",
         )
+    require(
+        isinstance(build(evening).channels["stops"], BinaryOperatorAggregate),
+        "The stops are right, but the key has lost its reducer. Other nodes will need it.",
+    )
 
 
 @exercise(

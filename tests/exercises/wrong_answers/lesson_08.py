@@ -10,6 +10,12 @@ WRONG = {
     "single_stops": [
         ('[len(state["stops"]) :]', "", "only what it adds"),
         ('{"stops": state["stops"]}', '{"stops": []}', "must see the old stops"),
+        (
+            'StateGraph(Day).add_node(plan_evening).add_edge(START, "plan_evening")',
+            'StateGraph(TypedDict("Plain", {"stops": list})).add_node("evening", evening)'
+            '.add_edge(START, "evening")',
+            "lost its reducer",
+        ),
     ],
     "scorecard": [
         ("output_schema=", "context_schema=", "InvalidUpdateError"),
