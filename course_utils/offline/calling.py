@@ -9,18 +9,21 @@ from langchain_core.messages import AIMessage, ToolCall, ToolMessage
 
 from course_utils.errors import CourseError
 from course_utils.offline import spotting
-from course_utils.offline.facts import asks_about_user, recall, statements
+from course_utils.offline.facts import statements
 from course_utils.offline.prompt import Prompt, Tool, plain_text
 from course_utils.offline.reading import best_quote
+from course_utils.offline.recalling import asks_about_user, recall
 from course_utils.offline.structure import Filler, places_to_look, with_blanks
 from course_utils.offline.words import is_question, keywords, sentences
 
 _WRITES = re.compile(r"(save|store|remember|update|upsert|add|set|book|cancel|delete|send)(_|$)")
 _GENERIC = keywords("tool agent transfer ask call use return user current")
 _NEED_TO_KNOW = ("To do that I need to know: ", "我还需要知道：")
+_LAST_RESULT = re.compile(r"\bthe (?:result|output)\b")
 _NEXT_TASK = re.compile(
-    r",? (?:and|then|and then|and also) (?=(?:what|how|which|where|is|tell|find|book|check|look|"
-    r"show|convert|send|cancel|add|save|list|get|give|search)\b)|[；;] ?|，(?:然后|再|并且?)"
+    r",? and(?: also)? (?=(?:what|how|which|where|is|tell|find|book|check|look|"
+    r"show|convert|send|cancel|add|save|list|get|give|search)\b)|,? (?:and )?then "
+    r"|[；;] ?|，(?:然后|再|并且?)"
 )
 
 
@@ -131,6 +134,10 @@ def _requested(prompt: Prompt, tools: list[Tool]) -> tuple[list[ToolCall], list[
     for tool, clause in tasks:
         if tool.name in prompt.called.values():
             continue
+        if _LAST_RESULT.search(clause):
+            if calls or not prompt.results:
+                break  # This task waits for the one before it.
+            clause = plain_text(prompt.results[-1]).join(_LAST_RESULT.split(clause))
         filler = Filler(prompt, places_to_look(prompt, clause), _task_words(tool))
         args = filler.fill(tool.parameters)
         lacking = [name for name in tool.parameters.get("required", []) if name not in args]

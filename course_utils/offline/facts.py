@@ -1,4 +1,4 @@
-"""Recall and summarize: both work from what the prompt states about the user."""
+"""Find what a prompt states about the user."""
 
 import re
 from dataclasses import dataclass
@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from langchain_core.messages import AIMessage, HumanMessage
 
 from course_utils.offline.prompt import Prompt, plain_text
-from course_utils.offline.reading import best_quote
-from course_utils.offline.words import is_chinese, is_question, keywords, sentences
+from course_utils.offline.words import is_question, keywords, sentences
 
 
 @dataclass(frozen=True)
@@ -19,15 +18,18 @@ class Fact:
     @property
     def words(self) -> set[str]:
         topic = "home" if self.topic in ("home city", "city", "location") else self.topic
-        return keywords(f"{self.text} {_ASKED_WITH.get(topic, '')}") - _ABOUT_THE_USER
+        return keywords(f"{self.text} {_ASKED_WITH.get(topic, '')}") - ABOUT_THE_USER
 
 
 _USER = r"(?:the )?(?:user|travell?er|customer)"
-_NAME = r"(?-i:[A-ZÀ-Þ][\w'-]*(?: [A-ZÀ-Þ][\w'-]*)*)|[\u4e00-\u9fff]{2,}"
+_NAME = r"(?-i:[A-ZÀ-ÞĀ-ſ][\w'-]*(?: (?:de )?[A-ZÀ-ÞĀ-ſ][\w'-]*)*)|[\u4e00-\u9fff]{2,}"
 _FORMS = [
     ("name", rf"(?:name is|call me|(?:I'm|I am|is)(?: called| named)) (?P<value>{_NAME}|\w+)"),
     ("name", rf"^(?:I'm|I am) (?P<value>{_NAME})(?:$|,| from| and)"),
     ("name", r"^(?:我|用户)(?:叫|的名字[是叫])(?P<value>\w+)"),
+    ("name", r"^我是(?P<value>\w{2,3})(?<![人生师者员的])$"),
+    ("job", r"works? as (?:an? )?(?P<value>.+)"),
+    ("age", r"(?P<value>\d+) ?(?:years old|岁)"),
     ("home", rf"\b(?:lives? in|moved (?:from \w+ )?to) (?P<value>{_NAME})"),
     (
         "home",
@@ -47,12 +49,14 @@ _FORMS = [
 _ASKED_WITH = {
     "name": "name called 名字 姓名 叫",
     "home": "home live city location based 住 城市",
+    "job": "job work occupation profession 工作",
+    "age": "age old 年龄 多大 几岁",
     "likes": "like love enjoy prefer preference interest hobby 喜欢 爱好",
     "dislikes": "dislike hate 讨厌",
     "allergies": "allergy allergic 过敏",
 }
 _MANY_VALUED = ("likes", "dislikes", "allergies")
-_ABOUT_THE_USER = keywords("user traveller customer 用户 know remember remind say said 记得 知道")
+ABOUT_THE_USER = keywords("user traveller customer 用户 know remember remind say said 记得 知道")
 
 _STATEMENT = re.compile(
     rf"(?:^|[:：,，>\"“]|\bthat |^[-*•] |^\d+\. )\s*"
@@ -63,17 +67,17 @@ _CLAUSE_BREAK = re.compile(
     r"[,;]? (?:and|but|so) (?=(?:I|my|we)\b)|[,;] (?=(?:I|my)\b)|[，；]", re.I
 )
 _PAIR = re.compile(
-    r"""(?:^|[{,;(]|^- )\s*["']?([\w ]{1,30})["']?[:：] ?(\[.*?\]|"[^"]*"|'[^']*'|[^;{}\n]+)"""
+    r"""(?:^|[{,;(]|^- )\s*["']?([\w ]{1,30})["']?[:：] ?(\[.*?\]|"[^"]*"|'[^']*'|"""
+    r"(?:(?!, \w+: )[^;{}\n])+)"
 )
+_GREETING = re.compile(r"^(?:hi|hello|hey)\W+(?:I'm|I am|this is) (?=\w+\W*$)", re.I)
 _SPEAKER = re.compile(r"^\W*(?:ai|assistant|message type=.ai)\b", re.I)
-_PRONOUNS = {"i am": "you are", "i was": "you were", "i'm": "you're", "i": "you", "me": "you"}
-_PRONOUNS |= {"my": "your", "we": "you", "our": "your", "us": "you", "mine": "yours"}
 
 
 def statements(text: str) -> list[Fact]:
     """The clauses in which the user speaks of themselves, or is spoken of."""
     found = []
-    for line in text.replace("’", "'").splitlines():
+    for line in _GREETING.sub("My name is ", text.replace("’", "'")).splitlines():
         for sentence in [] if _SPEAKER.match(line) else sentences(re.sub(r"</?\w[^>]*>", "", line)):
             for clause in _CLAUSE_BREAK.split(sentence):
                 if (match := _STATEMENT.search(clause)) and not is_question(clause):
@@ -144,86 +148,3 @@ def facts_about(words: set[str], facts: list[Fact]) -> list[Fact]:
     """The facts that share the most words with a question or a field's name."""
     most = max((len(words & fact.words) for fact in facts), default=0)
     return [fact for fact in facts if most and len(words & fact.words) == most]
-
-
-def asks_about_user(question: str) -> bool:
-    """Whether this asks what the user said, as opposed to asking for advice."""
-    advice = re.search(
-        r"\b(can|could|should|may|must|how do|if) (I|we)\b|我(可以|能|该)", question, re.I
-    )
-    personal = re.search(r"\b(my|our|I|we|about me)\b|我", question, re.I)
-    asking = is_question(question) or re.match("(tell|remind) me", question, re.I)
-    return bool(personal and asking and not advice)
-
-
-def _said_back(fact: Fact) -> str:
-    if fact.topic == "name" and not is_chinese(fact.text):
-        return f"Your name is {fact.value}."
-    if fact.topic == "home" and not is_chinese(fact.text) and "from" not in fact.text:
-        return f"You live in {fact.value}."
-    if is_chinese(fact.text):
-        return re.sub("我|用户", "你", fact.text) + "。"
-    pronoun = re.compile(
-        rf"\b({'|'.join(sorted(_PRONOUNS, key=len, reverse=True))})\b(?<!US)", re.I
-    )
-    text = pronoun.sub(lambda match: _PRONOUNS[match[0].lower()], fact.text)
-    return f"{text[0].upper()}{text[1:]}."
-
-
-def recall(prompt: Prompt) -> str | None:
-    questions = [part for part in sentences(prompt.request) if asks_about_user(part)]
-    if prompt.question not in questions:
-        return None
-    facts = known_facts(prompt)
-    answers: list[str] = []
-    for question in re.split(r",? and (?=wh|how)|(?<=[?？，])", " ".join(questions)):
-        if not question.strip():
-            continue
-        asked = keywords(re.sub(r"(?i)who am I\W*$|我是谁", "name", question)) - _ABOUT_THE_USER
-        asked |= {"home"} if re.search(r"(?i)where .*\bfrom\b", question) else set()
-        found = facts_about(asked, facts) if asked else facts
-        if len(asked) > 1 and " and " in question:
-            found = [fact for fact in facts if asked & fact.words]
-        elif owner := re.search(r"my (\w+)'s|我(\w+)的", question):
-            found = [fact for fact in found if (owner[1] or owner[2]) in fact.text]
-        if not any(fact.topic for fact in found) and best_quote(prompt):
-            return None  # A passage answers it, which is a job for `read`.
-        unknown = prompt.say(
-            "I don't know: nothing that I was given says.", "我不知道，对话里没有提到。"
-        )
-        answers += [_said_back(fact) for fact in found] or [unknown]
-    return prompt.say(" ", "").join(dict.fromkeys(answers))
-
-
-def summarize(prompt: Prompt) -> str | None:
-    """Keep what the user stated, an earlier summary included, and drop the rest."""
-    order = r"summari[sz]e|(create|write|extend|update|make)\b.{0,30}\bsummary|总结|摘要"
-    in_system = re.search(rf"(^|\. )({order})", prompt.system, re.I | re.M)
-    if not in_system and not re.search(order, prompt.request, re.I):
-        return None
-    # An earlier summary is older than the messages, even where it is pasted after them.
-    older_first = [HumanMessage(prompt.request), *prompt.history]
-    extending = prompt.history and re.search("(?i)extend|so far|existing|扩展|已有", prompt.request)
-    source = (
-        Prompt([*prompt.messages[: bool(prompt.system)], *older_first]) if extending else prompt
-    )
-    facts = [fact for fact in known_facts(source) if statements(fact.text)]
-    facts = [fact for fact in facts if not re.match("The user (will|may)", fact.text)]
-    if not facts:
-        return best_quote(prompt) or prompt.say(
-            "The user has stated no facts.", "用户没有陈述任何事实。"
-        )
-    if is_chinese("".join(fact.text for fact in facts)):
-        return "用户说：" + "".join(f"{fact.text}。" for fact in facts)
-    return "The user said: " + " ".join(f"{f.text[0].upper()}{f.text[1:]}." for f in facts)
-
-
-def acknowledge(prompt: Prompt) -> str | None:
-    """Take note without repeating the fact, so that only the user's own message holds it."""
-    stated = statements(prompt.request)
-    # "I need the pet rules" is a request in disguise, if the context has them.
-    telling = any(fact.topic for fact in stated) or (stated and not best_quote(prompt))
-    wants_more = len(sentences(prompt.request)) > len(stated) + 1 and best_quote(prompt)
-    if telling and not wants_more and not is_question(prompt.question):
-        return prompt.say("Noted, thank you.", "好的，记下了。")
-    return None

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from langchain_core.messages import ToolCall
 
 from course_utils.offline.calling import call_tools, report
-from course_utils.offline.facts import acknowledge, recall, summarize
 from course_utils.offline.prompt import Prompt
 from course_utils.offline.reading import read
+from course_utils.offline.recalling import acknowledge, recall, repeat, summarize
 from course_utils.offline.rules import RULES
 
 Answer = str | list[ToolCall]
@@ -30,6 +30,7 @@ SKILLS: list[Callable[[Prompt], Answer | None]] = [
     recall,
     acknowledge,
     read,
+    repeat,
     greet,
 ]
 

@@ -42,15 +42,23 @@ _NUMBER = re.compile(
     rf"|(?<!第)[{_DIGITS}两](?=个?[晚天人位间张])",
     re.I,
 )
-_WORD = r"[A-ZÀ-Þ][a-zà-ÿA-Z]*(?:['’](?!s\b)[a-z]+|-[A-Za-z]+)*"
+_OPERATORS = {
+    "add": r"plus|\+|加",
+    "subtract": r"minus| - |减",
+    "multiply": r"times|[*×]|乘",
+    "divide": r" / |÷",
+}
+_WORD = r"[A-ZÀ-ÞĀ-ſ][a-zà-ÿĀ-ſA-Z]*(?:['’](?!s\b)[a-z]+|-[A-Za-z]+)*"
 _CHINESE_GLUE = (
-    "今天|明天|后天|现在|最近|推荐|有名|著名|以及|还有|分别|[想要去到从查找看订住玩最给第家几]"
+    "今天|今年|明天|后天|现在|最近|推荐|有名|著名|以及|还有|分别|[想要去到从查找看订住玩最给第家几]"
 )
 
 
 def translated(text: str) -> set[str]:
-    """The keywords of a text, with the English for any word of the glossary."""
-    return keywords(" ".join([text, *(GLOSSARY[word] for word in GLOSSARY if word in text)]))
+    """The keywords of a text, with the English for glossary words and arithmetic signs."""
+    english = [GLOSSARY[word] for word in GLOSSARY if word in text]
+    english += [verb for verb, sign in _OPERATORS.items() if re.search(rf"\d ?({sign}) ?\d", text)]
+    return keywords(" ".join([text, *english]))
 
 
 def dates(text: str) -> list[str]:
@@ -89,16 +97,20 @@ def names(text: str, known: set[str]) -> list[tuple[str, str]]:
     English marks a name with capitals. In Chinese it is what remains between the other words.
     """
     found = []
-    for match in re.finditer(rf"(?<![\w-]){_WORD}(?: (?:of |& )?{_WORD})*(?![\w]|-\d)", text, re.A):
+    for match in re.finditer(
+        rf"(?<![\w-]){_WORD}(?: (?:of |de |& )?{_WORD})*(?![\w]|-\d)", text, re.A
+    ):
         words, before = match[0].split(), text[: match.start()]
         opens_sentence = re.search(r"(^|[.!?\n])\W*$", before) and not re.search(r"\d\. $", before)
         alone = not re.search(r"[a-z?]", text.replace(match[0], ""))
-        if opens_sentence and not (alone and words[0].lower() not in FILLER):
+        is_subject = re.match(r"'s\b| (is|lives|has|wants)\b", text[match.end() :])
+        if opens_sentence and not ((alone or is_subject) and words[0].lower() not in FILLER):
             before, words = words[0], words[1:]
         words = [w for w in words if w not in _CALENDAR and not re.match(r"I($|['’])", w)]
         if words and not keywords(" ".join(words)) <= known:
             lead = re.sub(r"(?i)\bthe\W*$", "", before).split()[-1:]
             found.append((" ".join(words), "".join(lead).lower()))
+    found = found or [(place, "in") for place in _lower_case_places(text, known)]
     if is_chinese(text):
         task_words = [*GLOSSARY, *sorted(w for w in known if len(w) > 1 and is_chinese(w))]
         rest = _NUMBER.sub(" ", _DATE.sub(" ", text))
@@ -106,6 +118,13 @@ def names(text: str, known: set[str]) -> list[tuple[str, str]]:
         for name in re.findall(f"[{HAN}]{{2,}}", rest):
             found.append((name, text[: text.index(name)][-1:]))
     return found
+
+
+def _lower_case_places(text: str, known: set[str]) -> list[str]:
+    """The places in "in oslo and lima", for people who type no capitals."""
+    match = re.search(r"\bin (?!the |a |my )([^.?!]+?)(?: today| tomorrow| now|[.?!]|$)", text)
+    places = re.split(r",? and |, ", match[1]) if match and match[1].islower() else []
+    return [p for p in places if re.fullmatch(r"\D\S*( \S+)?", p) and keywords(p) - known]
 
 
 def list_items(text: str) -> list[tuple[int, str]]:

@@ -77,6 +77,8 @@ class Filler:
         stated = exact or [f for f in facts_about(about, self._facts()) if f.value]
         if words & _FREE_TEXT and not words & {"id"}:
             return exact[-1].value if exact else self.texts[0]
+        if name in ("to", "recipient") and "@" in self.texts[0]:
+            words = {"email"}
         if (
             re.search(r"date|check_?(in|out)|^(start|end|due|deadline)", name)
             or "date" in described
@@ -123,7 +125,7 @@ class Filler:
     def _leftover(self) -> str | None:
         """What the request says besides the task: "define serendipity" leaves one word."""
         words = re.findall(r"[\w'-]+", self.texts[0])
-        rest = [w for w in words if keywords(w) - self.task_words and w not in map(str, self.used)]
+        rest = [w for w in words if keywords(w) - self.task_words and w not in str(self.used)]
         return " ".join(rest) or None
 
     def _first_unused(self, groups: list[list[str]]) -> str | None:

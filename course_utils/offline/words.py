@@ -20,7 +20,9 @@ CHINESE_FILLER = re.compile(
     "[的了吗呢吧啊是在和与我你您请有个把]"
 )
 
-_QUESTION = re.compile(r"[?？]\W*$|^(what|where|which|who|how|why)\b|什么|哪|[吗呢]\W*$", re.I)
+_QUESTION = re.compile(
+    r"[?？]\W*$|^(whats?|where|which|who|how|why)\b|什么|哪|多少|是谁|[吗呢]\W*$", re.I
+)
 # A line that was wrapped to fit a page, as in a PDF, is not the end of a sentence.
 _WRAP = re.compile(
     rf"(?<=[a-z,]) *\n(?=[a-z(](?![\w ]{{0,30}}[:=]))|(?<=[^\n]{{60}}[a-z,]) *\n(?=\w+ \w)"

@@ -63,6 +63,8 @@ def calls(prompt, tools=TOOLS, **options):
         ("青岛和厦门的潮汐怎么样？", [("get_tide", "青岛"), ("get_tide", "厦门")]),
         ("Order three bowls of soup, large.", [("order_soup", "large", 3)]),
         ("Multiply 1,200 by -0.5", [("multiply", 1200, -0.5)]),
+        ("what is the tide in cork and vigo", [("get_tide", "cork"), ("get_tide", "vigo")]),
+        ("What is 6 times 7?", [("multiply", 6, 7)]),
         ("Multiply 4 by 4", [("multiply", 4, 4)]),
         ("7乘以6是多少？", [("multiply", 7, 6)]),
         (
@@ -123,3 +125,14 @@ def test_one_result_feeds_the_next_call_and_both_are_reported():
 def test_reports_an_error_as_an_error():
     messages = create_agent(model, TOOLS).invoke({"messages": "multiply(a=2, b='x')"})["messages"]
     assert messages[-1].text.startswith("multiply failed")
+
+
+def test_a_task_that_needs_the_last_result_waits_for_it():
+    @tool
+    def add(a: int, b: int) -> int:
+        """Add two numbers."""
+        return a + b
+
+    request = "Add 3 and 4, then multiply the result by 2."
+    messages = create_agent(model, [add, multiply]).invoke({"messages": request})["messages"]
+    assert messages[-1].text.endswith("The result is 14.0.")

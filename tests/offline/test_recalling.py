@@ -19,6 +19,8 @@ def reply(*said, system=None):
     [
         ("Hi, I'm Zoltan.", "What's my name?", "Your name is Zoltan."),
         ("Call me Bea, and I live in La Paz.", "Where do I live?", "You live in La Paz."),
+        ("hi! I'm zoltan", "whats my name", "Your name is zoltan."),
+        ("I work as a diver.", "What is my job?", "You work as a diver."),
         ("My locker is 214.", "What is my locker?", "Your locker is 214."),
         ("I am allergic to kiwis.", "What am I allergic to?", "You are allergic to kiwis."),
         ("I play the oboe. I keep bees.", "What do I play?", "You play the oboe."),
@@ -84,3 +86,8 @@ def test_notes_from_a_tool_are_said_back_to_the_user():
     call = {"role": "ai", "content": "", "tool_calls": [{"name": "notes", "args": {}, "id": "1"}]}
     notes = {"role": "tool", "content": "I live in Graz.\nI like figs.", "tool_call_id": "1"}
     assert model.invoke([("user", "Where do I live?"), call, notes]).text == "You live in Graz."
+
+
+def test_repeats_the_latest_remark_on_any_subject():
+    answer = reply("The door code is 12.", "The door code is 98.", "What is the door code?")
+    assert answer == 'You said: "The door code is 98."'
