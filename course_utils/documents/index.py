@@ -39,12 +39,13 @@ def build_index(chunks: Sequence[Document], embedder: Embeddings) -> FAISS:
     """
     if not chunks:
         raise CourseError("There are no chunks to index. Load and split some documents first.")
-    table = None
+    table = faiss.IndexFlatL2()
     for start in with_progress(range(0, len(chunks), BATCH_SIZE), "Indexing", "batch"):
         texts = [chunk.page_content for chunk in chunks[start : start + BATCH_SIZE]]
         vectors = embedder.embed_documents(texts)
         size = len(vectors[0])
-        table = table or faiss.IndexFlatL2(size)
+        if start == 0:  # only now is the size known
+            table = faiss.IndexFlatL2(size)
         # Several times faster than np.array, which inspects the type of every number.
         packed = b"".join([struct.pack(f"{size}f", *vector) for vector in vectors])
         table.add(np.frombuffer(packed, np.float32).reshape(len(texts), size))

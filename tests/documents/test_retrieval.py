@@ -5,13 +5,16 @@ import random
 import subprocess
 import sys
 
+import pymupdf
 import pytest
+from langchain_core.documents import Document
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 from course_utils import data_path, load_documents
+from course_utils.cli.files import read_notebook
 from course_utils.documents.index import build_index
 from course_utils.offline.embeddings import DIMENSIONS, WordEmbeddings
-from course_utils.paths import COURSE_ROOT
+from course_utils.paths import COURSE_ROOT, NOTEBOOKS
 
 
 def report(embeddings):
@@ -55,3 +58,23 @@ def test_the_offline_ranking_does_not_depend_on_the_order_in_which_a_processor_a
         return [chunk.page_content for chunk in found]
 
     assert ranking(Shuffled()) == ranking(WordEmbeddings())
+
+
+@pytest.mark.parametrize("name", ["handbook.pdf", "guide_zh.pdf"])
+def test_lesson_16_marks_the_passage_on_its_page(name, monkeypatch):
+    # nbval does not compare pictures, so an unmarked page would pass it.
+    cells = read_notebook(NOTEBOOKS / "16_rag.ipynb").cells
+    lesson = {"Document": Document, "label": lambda passage: ""}
+    source = next(cell.source for cell in cells if "def marked_page" in cell.source)
+    exec(source.rpartition("\n")[0], lesson)
+    marks = []
+    monkeypatch.setattr(pymupdf.Page, "add_highlight_annot", lambda page, box: marks.append(box))
+
+    page = load_documents(data_path(name))[1]
+    page.page_content = max(page.page_content.split("\n\n"), key=len)
+    lesson["marked_page"](page)
+    with pymupdf.open(data_path(name)) as pdf:
+        words = pdf[1].get_text("words", flags=0)
+    marked = [w[4] for w in words if any(top < (w[1] + w[3]) / 2 < end for _, top, _, end in marks)]
+    assert "".join(page.page_content.split()) in "".join(marked)
+    assert all(word in page.page_content for word in marked)
