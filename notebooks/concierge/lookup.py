@@ -20,19 +20,20 @@ class Lookup(TypedDict, total=False):
 
 
 def ask_administrator(
-    lookup: Lookup, runtime: Runtime[Context]
+    state: Lookup, runtime: Runtime[Context]
 ) -> Command[Literal["read_bookings", "__end__"]]:
     question = {
         "question": "May this traveller's bookings be shown? An administrator must approve.",
-        "user_id": lookup["user_id"],
+        "user_id": state["user_id"],
         "answers": ["approve", "exit"],
     }
-    if interrupt(question, response_schema=Answer) == "exit":
-        report = "查询已取消。" if lookup["chinese"] else "The look-up was cancelled."
+    answer = interrupt(question, response_schema=Answer)  # type: ignore[call-overload]
+    if answer == "exit":
+        report = "查询已取消。" if state["chinese"] else "The look-up was cancelled."
     elif required(runtime.context).role != "admin":  # the role of whoever resumed
         report = (
             "查询被拒绝：只有管理员可以批准。"
-            if lookup["chinese"]
+            if state["chinese"]
             else "The look-up was refused: only an administrator can approve it."
         )
     else:
@@ -40,13 +41,13 @@ def ask_administrator(
     return Command(goto="__end__", update={"report": report})
 
 
-async def read_bookings(lookup: Lookup, runtime: Runtime[Context]) -> Lookup:
-    bookings = await list_bookings(required_store(runtime.store), lookup["user_id"])
-    lines = [f"- {describe(booking, chinese=lookup['chinese'])}" for booking in bookings]
+async def read_bookings(state: Lookup, runtime: Runtime[Context]) -> Lookup:
+    bookings = await list_bookings(required_store(runtime.store), state["user_id"])
+    lines = [f"- {describe(booking, chinese=state['chinese'])}" for booking in bookings]
     total = sum(booking["total"] for booking in bookings)
     summary = (
         f"共{len(bookings)}笔预订，合计{total}元。"
-        if lookup["chinese"]
+        if state["chinese"]
         else f"Bookings: {len(bookings)}. Total: {total} yuan."
     )
     return {"report": "\n".join([summary, *lines])}
