@@ -10,7 +10,8 @@ import struct
 import tempfile
 import warnings
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from uuid import uuid4
 
@@ -39,18 +40,23 @@ def build_index(chunks: Sequence[Document], embedder: Embeddings) -> FAISS:
     """
     if not chunks:
         raise CourseError("There are no chunks to index. Load and split some documents first.")
-    table = faiss.IndexFlatL2()
+    batches = _embed_in_batches(chunks, embedder)
+    first = next(batches)
+    table = faiss.IndexFlatL2(first.shape[1])
+    for vectors in chain([first], batches):
+        table.add(vectors)
+    named = [chunk.model_copy(update={"id": chunk.id or str(uuid4())}) for chunk in chunks]
+    return _vector_store(embedder, table, named)
+
+
+def _embed_in_batches(chunks: Sequence[Document], embedder: Embeddings) -> Iterator[np.ndarray]:
     for start in with_progress(range(0, len(chunks), BATCH_SIZE), "Indexing", "batch"):
         texts = [chunk.page_content for chunk in chunks[start : start + BATCH_SIZE]]
         vectors = embedder.embed_documents(texts)
         size = len(vectors[0])
-        if start == 0:  # only now is the size known
-            table = faiss.IndexFlatL2(size)
         # Several times faster than np.array, which inspects the type of every number.
         packed = b"".join([struct.pack(f"{size}f", *vector) for vector in vectors])
-        table.add(np.frombuffer(packed, np.float32).reshape(len(texts), size))
-    named = [chunk.model_copy(update={"id": chunk.id or str(uuid4())}) for chunk in chunks]
-    return _vector_store(embedder, table, named)
+        yield np.frombuffer(packed, np.float32).reshape(len(texts), size)
 
 
 def save_index(index: FAISS, path: str | os.PathLike[str]) -> None:
