@@ -66,7 +66,7 @@ def uv_settings(pip_config: str) -> dict[str, str]:
     for section in ("global", "install", ":env:"):  # in pip's order: the last wins
         for name, variable in UV_NAME_OF_PIP_SETTING.items():
             if f"{section}.{name}" in pip:
-                settings[variable] = ast.literal_eval(pip[f"{section}.{name}"]).strip()
+                settings[variable] = " ".join(ast.literal_eval(pip[f"{section}.{name}"]).split())
     return settings
 
 

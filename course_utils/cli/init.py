@@ -48,7 +48,7 @@ def update(folder: Path) -> dict[str, list[str]]:
     folder = folder.resolve()
     if folder.is_file():
         raise CourseError(f"{folder} is a file. Name a folder for the working copy.")
-    if folder == COURSE_ROOT or folder.is_relative_to(NOTEBOOKS):
+    if folder == COURSE_ROOT or any(map(folder.is_relative_to, (NOTEBOOKS, COURSE_ROOT / "docs"))):
         raise CourseError(f"{folder} holds the course's originals. Use another folder.")
     written = read_manifest(folder)
     contents = course_contents()

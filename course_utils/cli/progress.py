@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import glob
 import io
 import os
 import re
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    folders = args.folders or [default_folder()]
+    folders = expand(args.folders) or [default_folder()]
     course = course_exercises()
     if len(folders) == 1 and not args.csv:
         print_learner(course, passed_in(folders[0], course))
@@ -44,6 +45,15 @@ def run(args: argparse.Namespace) -> int:
     else:
         print_table(rows)
     return int(any(row[-1] for row in rows[1:]))
+
+
+def expand(folders: list[Path]) -> list[Path]:
+    """Expand `class/*`, which a shell on Windows leaves to the program."""
+    found: list[Path] = []
+    for folder in folders:
+        matches = [] if folder.exists() else sorted(map(Path, glob.glob(str(folder))))
+        found += matches or [folder]
+    return found
 
 
 def course_exercises() -> Exercises:

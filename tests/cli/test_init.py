@@ -1,0 +1,115 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from course_utils.cli import init, main
+from course_utils.cli.files import files_under, read_notebook
+from course_utils.cli.links import relink
+
+COPY = Path("my-course")
+CHECKS = "exercises/lesson_00.py"
+
+
+def test_copy_has_lessons_on_top_with_outputs_cleared_and_no_keys(course):
+    assert main(["init"]) == 0
+    assert {path.relative_to(COPY).as_posix() for path in files_under(COPY)} == {
+        "00_hello.ipynb",
+        "01_bye.ipynb",
+        "README.md",
+        "docs/models.md",
+        CHECKS,
+    }
+    assert not (COPY / ".env").exists()
+    cell = read_notebook(COPY / "00_hello.ipynb").cells[1]
+    assert (cell.source, cell.outputs, cell.execution_count) == ("print(1)", [], None)
+
+
+def test_links_follow_the_files(course):
+    main(["init"])
+    prose = read_notebook(COPY / "00_hello.ipynb").cells[0].source
+    assert prose == "你好: [models](docs/models.md#qwen), [next](01_bye.ipynb)"
+    assert (COPY / "docs/models.md").read_bytes() == b"[Bye](../01_bye.ipynb), code"
+    assert (COPY / "README.md").read_bytes() == b"[Start](00_hello.ipynb)"
+
+
+@pytest.mark.parametrize(
+    "text", ["`tools[name](query)`", "```\nf[0](x)\n```", "[a](https://example.com)", "[a](#top)"]
+)
+def test_code_and_absolute_links_are_left_alone(text):
+    assert relink(text, "docs/a.md", {"docs/a.md": "docs/a.md"}) == text
+
+
+def test_second_run_has_nothing_to_do(course):
+    init.update(COPY)
+    assert init.update(COPY) == {}
+
+
+def test_update_refreshes_untouched_files_and_names_the_changed_ones(course, capsys):
+    main(["init"])
+    (COPY / "00_hello.ipynb").write_bytes(b"my answers")
+    (COPY / "README.md").write_bytes(b"my notes")
+    (COPY / "01_bye.ipynb").unlink()
+    (course / "README.md").write_bytes(b"new readme")
+    (course / "notebooks" / CHECKS).write_bytes(b"CHECKS = 2")
+    main(["init"])
+    assert (COPY / CHECKS).read_bytes() == b"CHECKS = 2"
+    said = capsys.readouterr().out
+    assert f"{init.UPDATED}:\n  {CHECKS}" in said
+    assert f"{init.ADDED}:\n  01_bye.ipynb" in said
+    assert f"{init.KEPT}:\n  00_hello.ipynb" in said
+    assert f"{init.KEPT_BEHIND}:\n  README.md" in said
+    main(["init"])
+    assert (COPY / "00_hello.ipynb").read_bytes() == b"my answers"
+    assert (COPY / "README.md").read_bytes() == b"my notes"
+
+
+def test_a_withdrawn_file_goes_only_if_untouched(course):
+    init.update(COPY)
+    (COPY / "01_bye.ipynb").write_bytes(b"my answers")
+    (course / "notebooks/01_bye.ipynb").unlink()
+    (course / "notebooks" / CHECKS).unlink()
+    assert init.update(COPY)[init.REMOVED] == [CHECKS]
+    assert not (COPY / CHECKS).exists()
+    assert (COPY / "01_bye.ipynb").read_bytes() == b"my answers"
+
+
+@pytest.mark.parametrize("manifest", [b"", b"\xff\xfe{", b"[]", b'{"format": 1, "files": 3}'])
+def test_a_damaged_manifest_costs_no_work(course, manifest):
+    init.update(COPY)
+    (COPY / ".course.json").write_bytes(manifest)
+    (COPY / CHECKS).write_bytes(b"mine")
+    assert init.update(COPY) == {init.KEPT_BEHIND: [CHECKS]}
+    assert (COPY / CHECKS).read_bytes() == b"mine"
+
+
+def test_a_manifest_cannot_name_files_outside_the_copy(course):
+    init.update(COPY)
+    Path("notes").write_bytes(b"mine")
+    manifest = {"format": 1, "files": {"../notes": init.digest(b"mine")}}
+    (COPY / ".course.json").write_text(json.dumps(manifest), encoding="utf-8")
+    init.update(COPY)
+    assert Path("notes").exists()
+
+
+def test_a_newer_manifest_is_refused(course, capsys):
+    init.update(COPY)
+    (COPY / ".course.json").write_bytes(b'{"format": 2}')
+    assert main(["init"]) == 1
+    assert "Update the course" in capsys.readouterr().err
+
+
+def test_inside_a_copy_it_updates_that_copy(course, monkeypatch):
+    main(["init", "我的 课程"])
+    monkeypatch.chdir("我的 课程/docs")
+    Path("models.md").unlink()
+    main(["init"])
+    assert [path.name for path in Path().iterdir()] == ["models.md"]
+
+
+@pytest.mark.parametrize("place", [".", "notebooks", "notebooks/mine", "docs/mine", "README.md"])
+def test_the_originals_are_never_a_target(course, place, capsys):
+    before = {path: path.read_bytes() for path in files_under(course)}
+    assert main(["init", str(course / place)]) == 1
+    assert "folder" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in files_under(course)} == before
