@@ -1,0 +1,112 @@
+"""Exercises of lesson 9, Short-term memory."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.tools import tool
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.memory import InMemorySaver
+
+from course_utils import chat_model
+from course_utils.exercise import exercise, expect, require
+
+
+@exercise(
+    hints=[
+        "How many checkpointers have been made after three messages? What does a new one hold?",
+        "Make the agent once, outside answer. Then look closely at the thread id.",
+    ],
+    solution="""
+    def open_desk(model: BaseChatModel) -> Callable[[str, str], str]:
+        agent = create_agent(model, checkpointer=InMemorySaver())
+
+        def answer(traveller: str, text: str) -> str:
+            config = {"configurable": {"thread_id": traveller}}
+            return agent.invoke({"messages": [HumanMessage(text)]}, config)["messages"][-1].text
+
+        return answer
+    """,
+)
+def separate_travellers(open_desk: Callable[..., Any]) -> None:
+    answer = open_desk(chat_model())
+    homes = {"ana": "Porto", "omar": "Muscat"}
+    for traveller, city in homes.items():
+        answer(traveller, f"I live in {city}.")
+    for traveller, city in homes.items():
+        reply = answer(traveller, "Where do I live?")
+        tried = f"{traveller} said 'I live in {city}.', asked for it back, and got: {reply}"
+        require(
+            not any(other in reply for other in homes.values() if other != city),
+            f"{tried}\nThat is another traveller's home. Do they share a thread?",
+        )
+        require(city in reply, f"{tried}\nDoes the same checkpointer serve both calls?")
+
+
+@exercise(
+    hints=[
+        "agent.get_state(config).values is the state. What is it for a thread never used?",
+        'Use values.get("messages", []), and count those whose type is "human".',
+    ],
+    solution="""
+    def count_turns(agent: CompiledStateGraph, thread_id: str) -> int:
+        state = agent.get_state({"configurable": {"thread_id": thread_id}}).values
+        messages = state.get("messages", [])
+        return sum(message.type == "human" for message in messages)
+    """,
+)
+def turn_counter(count_turns: Callable[..., Any]) -> None:
+    @tool
+    def get_weather(city: str) -> str:
+        """Get today's weather forecast for a city."""
+        return f"Today in {city}: fog."
+
+    agent = create_agent(chat_model(), tools=[get_weather], checkpointer=InMemorySaver())
+    threads = {
+        "chatty": ["Hello!", "My name is Ana.", "Thank you."],
+        "with-a-tool-call": ["What is the weather in Kyoto?"],
+        "never-used": [],
+    }
+    for thread_id, texts in threads.items():
+        config: RunnableConfig = {"configurable": {"thread_id": thread_id}}
+        for text in texts:
+            agent.invoke({"messages": [{"role": "user", "content": text}]}, config)
+        before = agent.get_state(config).config
+        expect(count_turns(agent, thread_id), len(texts), f"I counted the thread {thread_id!r}.")
+        require(agent.get_state(config).config == before, "Read the thread without changing it.")
+
+
+@exercise(
+    hints=[
+        "Start with: with SqliteSaver.from_conn_string(path) as saver:",
+        "Make the agent and invoke it inside the with block, while the file is open.",
+    ],
+    solution="""
+    def answer_from_file(model: BaseChatModel, path: str, thread_id: str, text: str) -> str:
+        with SqliteSaver.from_conn_string(path) as saver:
+            agent = create_agent(model, checkpointer=saver)
+            config = {"configurable": {"thread_id": thread_id}}
+            return agent.invoke({"messages": [HumanMessage(text)]}, config)["messages"][-1].text
+    """,
+)
+def lasting_chat(answer: Callable[..., Any]) -> None:
+    model = chat_model()
+    names = {"first": "Ingrid", "second": "Tariq"}
+    # Windows cannot delete a file that an answer has left open.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path, moved = Path(folder, "before.sqlite"), Path(folder, "after.sqlite")
+        for thread_id, name in names.items():
+            answer(model, str(path), thread_id, f"My name is {name}.")
+        require(path.exists(), "After two messages there is no file at the path that I gave.")
+        shutil.copy(path, moved)
+        for thread_id, name in names.items():
+            reply = answer(model, str(moved), thread_id, "What is my name?")
+            require(isinstance(reply, str), f"Return the text. Got: {type(reply).__name__}.")
+            require(
+                name in reply,
+                f"I gave the name {name} on thread {thread_id!r}, moved the file and asked for it "
+                f"back. Got: {reply}\nIs each thread saved in the file, and the file closed?",
+            )

@@ -1,0 +1,117 @@
+"""Exercises of lesson 10, Trimming and deleting."""
+
+from collections.abc import Callable
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.memory import InMemorySaver
+
+from course_utils import chat_model, count_tokens
+from course_utils.exercise import exercise, expect, require
+
+
+def _turn(number: int, tool_calls: int) -> list[AnyMessage]:
+    ids = [f"call_{number}_{call}" for call in range(tool_calls)]
+    calls = [{"name": "get_weather", "args": {}, "id": call_id} for call_id in ids]
+    return [
+        HumanMessage(f"question {number}"),
+        *([AIMessage(f"call {number}", tool_calls=calls)] if calls else []),
+        *(ToolMessage(f"result {number}", tool_call_id=call_id) for call_id in ids),
+        AIMessage(f"answer {number}"),
+    ]
+
+
+def _texts(messages: list[AnyMessage]) -> list[str]:
+    return [str(message.text) for message in messages]
+
+
+@exercise(
+    hints=[
+        "What kind of message can a slice start with, when the conversation has tool calls?",
+        'trim_messages counts messages if you pass token_counter=len. Add start_on="human".',
+    ],
+    solution="""
+    def last_few(messages: list[AnyMessage], count: int) -> list[AnyMessage]:
+        return trim_messages(messages, max_tokens=count, token_counter=len, start_on="human")
+    """,
+)
+def safe_slice(last_few: Callable[..., Any]) -> None:
+    messages = [*_turn(1, 0), *_turn(2, 2), *_turn(3, 0)]
+    for count, fitting in [(4, 2), (2, 2), (6, 2), (7, 7), (8, 7), (20, 9), (1, 0)]:
+        expect(
+            _texts(last_few(list(messages), count)),
+            _texts(messages[len(messages) - fitting :]),
+            f"I asked for up to {count} of {len(messages)} messages.",
+            "Keep as many whole turns as fit, so that no result loses its call.",
+        )
+
+
+@exercise(
+    hints=[
+        "The first turn ends where the second human message is. It is not always two messages.",
+        "Split the list there, and give only the second part to recent_turns.",
+    ],
+    solution="""
+    def opening_and_recent(messages: list[AnyMessage], budget: int) -> list[AnyMessage]:
+        starts = [i for i, message in enumerate(messages) if message.type == "human"]
+        if len(starts) < 2:
+            return messages
+        cut = starts[1]
+        return messages[:cut] + recent_turns(messages[cut:], budget)
+    """,
+)
+def pinned_opening(opening_and_recent: Callable[..., Any]) -> None:
+    for opening in (_turn(1, 0), _turn(1, 2)):
+        middle, last = _turn(2, 1), _turn(3, 0)
+        everything = [*opening, *middle, *last]
+        for messages, budget, wanted in [
+            (everything, count_tokens(last), [*opening, *last]),
+            (everything, count_tokens([*middle, *last]), everything),
+            (everything, 1000, everything),
+            (everything, 1, [*opening, *last]),
+            (opening, 1000, opening),
+        ]:
+            expect(
+                _texts(opening_and_recent(list(messages), budget)),
+                _texts(wanted),
+                f"I gave {len(messages)} messages and a budget of {budget}.",
+                "Keep the whole first turn, once, and then the recent turns of the rest.",
+            )
+
+
+@exercise(
+    hints=[
+        "RemoveMessage is not enough: older checkpoints keep the message. What removes those?",
+        "Read the messages first. Then agent.checkpointer.delete_thread(thread_id), and write the "
+        "harmless ones back with update_state.",
+    ],
+    solution="""
+    def scrub(agent: CompiledStateGraph, thread_id: str, secret: str) -> None:
+        config = {"configurable": {"thread_id": thread_id}}
+        messages = agent.get_state(config).values["messages"]
+        harmless = [message for message in messages if secret not in message.text]
+        agent.checkpointer.delete_thread(thread_id)
+        agent.update_state(config, {"messages": harmless})
+    """,
+)
+def scrubbed_thread(scrub: Callable[..., Any]) -> None:
+    agent = create_agent(chat_model(), checkpointer=InMemorySaver())
+    for thread_id, secret in [("ana-1", "4000 1234"), ("omar-1", "5500 9876")]:
+        config: RunnableConfig = {"configurable": {"thread_id": thread_id}}
+        for text in ("I live in Porto.", f"My card is {secret}.", "What is my card?", "Thanks."):
+            agent.invoke({"messages": [HumanMessage(text)]}, config)
+        before = _texts(agent.get_state(config).values["messages"])
+        scrub(agent, thread_id, secret)
+        holding = sum(
+            secret in str(_texts(s.values.get("messages", [])))
+            for s in agent.get_state_history(config)
+        )
+        require(not holding, f"The secret is still in {holding} of the thread's checkpoints.")
+        expect(
+            _texts(agent.get_state(config).values.get("messages", [])),
+            [text for text in before if secret not in text],
+            "The secret is gone. I looked at what is left.",
+            "The other messages should stay, in order.",
+        )
