@@ -33,10 +33,10 @@ def show_graph(graph: AnyGraph) -> None:
 
 def graph_bundle(graph: AnyGraph) -> dict[str, str]:
     """The drawing by MIME type. Its text form lists the edges, a conditional one as `-?->`."""
-    canvas = new_canvas(rankdir="LR", nodesep=0.2, ranksep=0.38)
+    canvas = new_canvas(compound=True, rankdir="LR", nodesep=0.2, ranksep=0.38)
     _, _, lines = _add_graph(canvas, canvas, graph, "n")
     if (across := width_of(as_svg(canvas))) > WIDEST:
-        downwards = new_canvas(rankdir="TB", nodesep=0.3, ranksep=0.26)
+        downwards = new_canvas(compound=True, rankdir="TB", nodesep=0.3, ranksep=0.3)
         _add_graph(downwards, downwards, graph, "n")
         if width_of(as_svg(downwards)) < across:
             canvas = downwards
@@ -49,11 +49,12 @@ def _add_graph(
     """Draw a graph inside a box; return the ids of its way in and way out, and its text form."""
     drawable = graph.get_graph()
     subgraphs = {name: sub for name, sub in graph.get_subgraphs() if isinstance(sub, Pregel)}
-    way_in, way_out, inner_lines = {}, {}, []
+    way_in, way_out, boxes, inner_lines = {}, {}, {}, []
     for number, (name, node) in enumerate(drawable.nodes.items()):
         node_id = f"{prefix}_{number}"  # never the name, which Graphviz would interpret
         if name in subgraphs:
-            inner = box.add_subgraph(name=f"cluster_{node_id}", label=label(name, *_notes(node)))
+            boxes[name] = f"cluster_{node_id}"
+            inner = box.add_subgraph(name=boxes[name], label=label(name, *_notes(node)))
             inner.graph_attr.update(style="rounded,filled", color="#8b7fd6", fillcolor="#8b7fd61c")
             inner.graph_attr.update(fontcolor="#8072d0", labeljust="l", margin=8)
             way_in[name], way_out[name], lines = _add_graph(canvas, inner, subgraphs[name], node_id)
@@ -61,12 +62,24 @@ def _add_graph(
         else:
             box.add_node(node_id, **_look(node, nested=box is not canvas))
             way_in[name] = way_out[name] = node_id
+    place = {name: number for number, name in enumerate(_reached(drawable.edges, START))}
     lines = []
-    for edge in _in_reading_order(drawable.edges):
+    for edge in sorted(drawable.edges, key=lambda e: [place.get(end, len(place)) for end in e[:2]]):
         routes = _routes(graph, edge)
-        style = "dashed" if edge.conditional else "solid"
-        shown = label(f" {routes} ") if routes else ""
-        canvas.add_edge(way_out[edge.source], way_in[edge.target], style=style, label=shown)
+        # An edge that closes a loop is laid out forwards, so that the drawing keeps its direction.
+        to_earlier = place.get(edge.target, len(place)) < place.get(edge.source, 0)
+        loops_back = to_earlier and edge.source in _reached(drawable.edges, edge.target)
+        tail, head = (edge.target, edge.source) if loops_back else (edge.source, edge.target)
+        canvas.add_edge(
+            way_out[tail],
+            way_in[head],
+            dir="back" if loops_back else "forward",
+            style="dashed" if edge.conditional else "solid",
+            label=label(f" {routes} ") if routes else "",
+            minlen=2 if head in boxes and (tail in boxes or edge.conditional) else 1,
+            ltail=boxes.get(tail, "") if tail != head else "",
+            lhead=boxes.get(head, "") if tail != head else "",
+        )
         source, target = (_NAMES.get(name, name) for name in (edge.source, edge.target))
         arrow = "-?->" if edge.conditional else "-->"
         lines.append(f"{source} {arrow} {target}" + (f" [{routes}]" if routes else ""))
@@ -75,13 +88,12 @@ def _add_graph(
     return way_in[START], way_out.get(END, list(way_out.values())[-1]), lines + inner_lines
 
 
-def _in_reading_order(edges: list[Edge]) -> list[Edge]:
-    """Breadth first from START."""
-    reached = [START]
+def _reached(edges: list[Edge], start: str) -> list[str]:
+    """The nodes that `start` leads to, nearest first, without END."""
+    reached = [start]
     for name in reached:
         reached += sorted({e.target for e in edges if e.source == name} - {*reached, END})
-    place = {name: number for number, name in enumerate(reached)}
-    return sorted(edges, key=lambda e: [place.get(end, len(place)) for end in (e.source, e.target)])
+    return reached
 
 
 def _routes(graph: AnyGraph, edge: Edge) -> str:

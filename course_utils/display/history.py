@@ -48,8 +48,9 @@ def show_history(graph: AnyGraph, config: RunnableConfig) -> None:
         look = AMBER if (snapshot.metadata or {}).get("source") in ("update", "fork") else BLUE
         text = _label(title, status, changes)
         canvas.add_node(number, label=text, penwidth=2 if latest else 1, margin="0.1,0.03", **look)
-    # Boxes of one width line up.
-    canvas.node_attr["width"] = 0.066 * max(len(line) for box in boxes for line in box)
+    inches = 0.3 + 0.066 * max(len(line) for box in boxes for line in box)
+    for node in canvas.nodes():  # boxes of one width line up
+        node.attr["width"] = inches
     for above, below in children.items():
         if above is not None:
             canvas.add_edges_from((above, number) for number in below)
@@ -146,11 +147,9 @@ def _brief(message: BaseMessage) -> str:
 
 
 def _label(title: str, status: str, changes: list[str]) -> str:
-    head = f'<td align="left"><b>{markup(title)}</b></td>'
-    head += f'<td align="right"><font color="#55607a">    {markup(status)}</font></td>'
-    rows = [head, *(f'<td align="left" colspan="2">{markup(line)}</td>' for line in changes)]
-    table = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<<table border="0" cellspacing="0" cellpadding="1">{table}</table>>'
+    head = f'<b>{markup(title)}</b><font color="#55607a">    {markup(status)}</font>'
+    rows = "".join(f'<tr><td align="left">{row}</td></tr>' for row in [head, *map(markup, changes)])
+    return f'<<table border="0" cellspacing="0" cellpadding="1">{rows}</table>>'
 
 
 def _outline(

@@ -80,3 +80,12 @@ def test_importing_the_package_loads_no_library():
     code = "import sys, course_utils; print(*{name.split('.')[0] for name in sys.modules})"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"IPython", "langchain_core", "langgraph", "pydantic", "pygraphviz"} & set(loaded)
+
+
+def test_a_hub_is_drawn_before_the_subgraphs_that_report_back_to_it(shown):
+    builder = chain(hub=chain(a=visit(1)).compile())
+    builder.add_node("spoke", chain(b=visit(2)).compile()).add_edge("spoke", "hub")
+    builder.add_conditional_edges("hub", repr, ["spoke", END])
+    svg = ElementTree.fromstring(shown(show_graph, builder.compile())["image/svg+xml"])
+    left = {text.text: float(text.get("x")) for text in svg.findall(".//{*}text")}
+    assert left["START"] < left["hub"] < left["spoke"]
