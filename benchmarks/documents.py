@@ -1,7 +1,8 @@
 """Time and peak memory from a PDF to an index: the course's way beside the plain library calls.
 
 Run `python benchmarks/documents.py [PAGES...]`. Each measurement has a process of its own. Both
-ways share a splitter and an embedder, which makes 1,024 numbers a chunk as a hosted model does.
+ways share a splitter and an embedder of 1,024 numbers a chunk: a dense one, as a hosted model is,
+and then the offline one, whose numbers are mostly zero.
 """
 
 import multiprocessing
@@ -12,6 +13,7 @@ import textwrap
 import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 from course_utils import data_path, load_documents
 from course_utils.documents.index import FAISS, build_index
+from course_utils.offline.embeddings import WordEmbeddings
 
 PARAGRAPHS_PER_PAGE = 10
 
@@ -48,13 +51,13 @@ def peak_megabytes() -> float:
     return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def measure(way: str, path: Path) -> tuple[int, float, float]:
+def measure(kind: str, way: str, path: Path) -> tuple[int, float, float]:
     """Return the number of chunks, the seconds taken (imports apart) and the peak memory."""
     warnings.filterwarnings("ignore", ".*being sunset")
     from langchain_community.document_loaders import PyMuPDFLoader
 
     split = RecursiveCharacterTextSplitter(chunk_size=500, chunk_overlap=50).split_documents
-    embedder = DeterministicFakeEmbedding(size=1024)
+    embedder = DeterministicFakeEmbedding(size=1024) if kind == "dense" else WordEmbeddings()
     start = time.perf_counter()
     if way == "plain":
         index = FAISS.from_documents(split(PyMuPDFLoader(path).load()), embedder)
@@ -69,16 +72,16 @@ def in_new_process(function: Any, *arguments: Any) -> Any:
 
 
 def main() -> None:
-    print("| Pages | Way | Chunks | Seconds | ms a page | Peak memory, MB |")
-    print("|---:|---|---:|---:|---:|---:|")
+    print("| Pages | Embedder | Way | Chunks | Seconds | ms a page | Peak memory, MB |")
+    print("|---:|---|---|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder:
         for pages in map(int, sys.argv[1:] or ["300", "3000"]):
             path = Path(folder, f"{pages}.pdf")
             in_new_process(write_book, path, pages)  # a child inherits its parent's peak
-            for way in ("plain", "course"):
-                chunks, seconds, peak = in_new_process(measure, way, path)
+            for kind, way in product(("dense", "offline"), ("plain", "course")):
+                chunks, seconds, peak = in_new_process(measure, kind, way, path)
                 print(
-                    f"| {pages:,} | {way} | {chunks:,} | {seconds:.1f} "
+                    f"| {pages:,} | {kind} | {way} | {chunks:,} | {seconds:.1f} "
                     f"| {1000 * seconds / pages:.1f} | {peak:,.0f} |"
                 )
 
