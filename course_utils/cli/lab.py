@@ -30,6 +30,7 @@ def jupyter_arguments(folder: str, given: list[str]) -> list[str]:
         ("--ServerApp.ip", "--ip"): "127.0.0.1",
         ("--ServerApp.root_dir", "--notebook-dir"): folder,
         ("--LabApp.default_url",): f"/lab/tree/{lesson_paths()[0].name}",
+        ("--LabApp.news_url",): "None",
         ("--LabApp.check_for_updates_class",): "jupyterlab.NeverCheckForUpdate",
         # Jupyter refuses root, which is the only user in many containers.
         ("--ServerApp.allow_root", "--allow-root"): "True",
