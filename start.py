@@ -62,7 +62,7 @@ def create_venv() -> None:
 def uv_settings(pip_config: str) -> dict[str, str]:
     """Turn the output of `pip config list` into uv's variables: uv does not read pip's settings."""
     pip = dict(line.split("=", 1) for line in pip_config.splitlines() if "=" in line)
-    settings = {"UV_INDEX_STRATEGY": "unsafe-first-match"}  # like pip, try every index for a pin
+    settings = {"UV_INDEX_STRATEGY": "unsafe-best-match"}  # like pip, look in every index
     for section in ("global", "install", ":env:"):  # in pip's order: the last wins
         for name, variable in UV_NAME_OF_PIP_SETTING.items():
             if f"{section}.{name}" in pip:

@@ -60,6 +60,8 @@ def test_pip_settings_reach_uv_in_pips_order():
     assert settings["UV_DEFAULT_INDEX"] == "https://install.example/simple"
     assert settings["UV_INDEX"] == "https://a.example/?x=1 https://b.example"
     assert settings["UV_INSECURE_HOST"] == "env.example"
+    # An extra index may hold a pinned version for another Python only.
+    assert settings["UV_INDEX_STRATEGY"] == "unsafe-best-match"
 
 
 @pytest.mark.parametrize("version", [(3, 8), (3, 10), (3, 15)])
