@@ -37,7 +37,11 @@ async def open_postgres(url: str) -> AsyncIterator[Storage]:
     # Two pools, or turns that held every connection would wait for ever to reach the store.
     async with _pool(url, MOST_TURNS_AT_ONCE) as turns, _pool(url, 4) as shared:
         store, reader = AsyncPostgresStore(shared), AsyncPostgresSaver(shared)
-        yield Storage(store, reader, hold, outages=(OperationalError,))
+        try:
+            yield Storage(store, reader, hold, outages=(OperationalError,))
+        finally:
+            if store._task:  # the store's batching task, which it has no public way to end
+                store._task.cancel()
 
 
 async def _set_up(url: str) -> None:
