@@ -2,14 +2,14 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any, TypedDict
+from typing import Any, NoReturn, TypedDict
 
 from langchain.messages import HumanMessage, SystemMessage
 from langgraph.config import get_stream_writer
 from langgraph.graph import END, START, StateGraph
 
 from course_utils import chat_model
-from course_utils.exercise import exercise, expect, require
+from course_utils.exercise import NotYet, exercise, expect, require
 
 
 class _Desk(TypedDict, total=False):
@@ -25,11 +25,12 @@ def _answer(fact: str, question: str) -> str:
 
 
 def _front_desk(ran: list[str]) -> Any:
-    """A graph that sends progress, a reply and a staff note. Its nodes sign `ran`."""
+    """A graph that sends progress, a reply and two staff notes. Its nodes sign `ran`."""
 
     def look_up(state: _Desk) -> None:
         ran.append("look_up")
         get_stream_writer()("Looking it up...")
+        _answer("The door code is 4417.", "What is the door code?")
 
     def write_reply(state: _Desk) -> _Desk:
         ran.append("write_reply")
@@ -94,9 +95,10 @@ def traveller_text(reply_chunks: Callable[..., Any]) -> None:
     for hour in (8, 11):
         got = [text for text in reply_chunks(_front_desk([]), {"hour": hour}) if text]
         require(got, "No text came out at all. Is that the name of a stream mode?")
+        text = "".join(got)
         require(
-            "commission" not in "".join(got),
-            f"The traveller can read another node's note:\n{''.join(got)}",
+            "commission" not in text and "door code" not in text,
+            f"The traveller can read another node's note. Keep only write_reply's chunks.\n{text}",
         )
         expect(got, _reply_chunks({"hour": hour}), "I compared the chunks from write_reply.")
 
@@ -148,19 +150,25 @@ def progress_bar(confirm_bookings: Callable[..., Any]) -> None:
     """,
 )
 async def screen_feed(feed: Callable[..., Any]) -> None:
+    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+        raise NotYet("graph.stream makes every other traveller wait. Use async for with astream.")
+
+    require(not inspect.iscoroutinefunction(feed), "feed should yield its events, not return them.")
     for hour in (7, 10):
         ran: list[str] = []
-        stream = feed(_front_desk(ran), {"hour": hour})
+        graph = _front_desk(ran)
+        graph.stream = refuse
+        stream = feed(graph, {"hour": hour})
         require(inspect.isasyncgen(stream), "feed should be an async def that uses yield.")
         arrivals = [(event, "note_for_staff" in ran) async for event in stream]
+        require(ran.count("look_up") <= 1, "The graph ran twice. Ask one stream for both modes.")
         tokens = [("token", text) for text in _reply_chunks({"hour": hour})]
         expect(
             [event for event, _ in arrivals],
             [("progress", "Looking it up..."), *tokens, ("progress", {"filed": True})],
-            "I ran a graph that sends progress, a reply, a staff note and more progress.",
+            "I ran a graph that sends progress, a reply, staff notes and more progress.",
             "Pass on every custom part, and the chunks from write_reply that have text.",
         )
-        require(ran.count("look_up") == 1, "The graph ran twice. Ask one stream for both modes.")
         require(
             not arrivals[0][1],
             "The first event came only when the graph had finished. Yield each as it happens.",

@@ -102,9 +102,11 @@ def one_parcel(build: Callable[..., Any]) -> None:
 )
 def sturdy_search(build: Callable[..., Any]) -> None:
     calls: list[tuple[int, str]] = []  # the step and the task that asked each source
+    asked: set[str] = set()
 
-    def source(topics: list[str] | None) -> Callable[[str], list[str]]:
+    def source(name: str, topics: list[str] | None) -> Callable[[str], list[str]]:
         def find(query: str) -> list[str]:
+            asked.add(name)
             at = get_config()["metadata"]
             calls.append((at["langgraph_step"], at["langgraph_checkpoint_ns"]))
             if topics is None:
@@ -120,8 +122,13 @@ def sturdy_search(build: Callable[..., Any]) -> None:
     ]
     for case, query in zip(cases, ("Lisbon", "Kyoto", "Beijing"), strict=True):
         calls.clear()
-        got = build({name: source(topics) for name, topics in case.items()}).invoke(
-            {"query": query}
+        asked.clear()
+        graph = build({name: source(name, topics) for name, topics in case.items()})
+        got = graph.invoke({"query": query})
+        require(
+            len(asked) > 1 or len(calls) <= 1,
+            f"Every node asked the same source, {''.join(asked)}. A function defined in a loop "
+            "sees only the loop's last values. Make each node with a helper, as put_in does.",
         )
         down = [name for name, topics in case.items() if topics is None]
         titles = sorted({f"{query} {topic}" for topics in case.values() for topic in topics or []})

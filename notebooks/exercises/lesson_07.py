@@ -5,7 +5,7 @@ from typing import Any
 
 from langgraph.types import Send
 
-from course_utils.exercise import exercise, expect, require
+from course_utils.exercise import NotYet, exercise, expect, require
 from exercises.steps import nodes_by_step
 
 
@@ -60,10 +60,16 @@ def every_pair(route: Callable[..., Any]) -> None:
 )
 def group_bill(build: Callable[..., Any]) -> None:
     for prices, guests in (([55, 80], 4), ([120, 120, 30], 3), ([], 2)):
-        got = build().invoke({"prices": prices, "guests": guests})
         when = f"I billed {guests} guests for the prices {prices}."
+        try:
+            got = build().invoke({"prices": prices, "guests": guests})
+        except KeyError as error:
+            if error.args != ("add_up",):
+                raise
+            raise NotYet(f"{when} The router chose add_up, which is not in its path map.") from None
         require("total" in got, f"{when} There is no total, so add_up never ran.")
-        expect(got["total"], sum(prices) * guests, when, "Every guest pays every price.")
+        advice = "Every guest pays every price." if got["total"] else "Did add_up run too early?"
+        expect(got["total"], sum(prices) * guests, when, advice)
 
 
 @exercise(
@@ -99,7 +105,8 @@ def group_bill(build: Callable[..., Any]) -> None:
 )
 def best_hotel(build: Callable[..., Any]) -> None:
     graph = build()
-    three = {"Willow Inn": [3, 4], "Moon Gate": [5, 4], "Old Mill": [5, 3, 3, 4]}
+    # The winner has neither the best total nor the best lowest score, and ties on the highest.
+    three = {"Old Mill": [5, 3, 3, 4], "Willow Inn": [4, 4], "Moon Gate": [5, 5, 3]}
     cases: list[tuple[dict[str, list[int]], str | None]] = [
         (three, "Moon Gate"),
         ({"New Hostel": [], "Old Mill": [2]}, "Old Mill"),

@@ -62,15 +62,20 @@ class _Day(TypedDict):
     """,
 )
 def single_stops(build: Callable[..., Any]) -> None:
-    def go_back(state: _Day) -> _Day:
-        return {"stops": state["stops"][:1] or ["night market"]}
+    def dine(state: _Day) -> _Day:
+        return {"stops": ["noodles" if "hotpot" in state["stops"] else "hotpot"]}
 
-    evening = StateGraph(_Day).add_node(go_back).add_edge(START, "go_back").compile()
-    for stops, added in ((["hotel", "museum"], "hotel"), (["park"], "park"), ([], "night market")):
+    evening = StateGraph(_Day).add_node(dine).add_edge(START, "dine").compile()
+    for stops, added in (
+        (["park", "museum"], "hotpot"),
+        (["hotpot"], "noodles"),
+        (["noodles", "hotpot"], "noodles"),
+        ([], "hotpot"),
+    ):
         expect(
             build(evening).invoke({"stops": stops}).get("stops"),
             [*stops, added],
-            f"I gave the stops {stops}, and an evening that returns to the first stop, if any.",
+            f"I gave the stops {stops}, so the evening should add {added!r}.",
             "The subgraph must see the old stops, and only what it adds should be appended.",
         )
     require(

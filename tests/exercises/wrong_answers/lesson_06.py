@@ -13,6 +13,7 @@ WRONG = {
     "sturdy_search": [
         ('set(state["found"])', 'state["found"]', "once each"),
         ("except ConnectionError", "except KeyError", "ConnectionError: this source is down"),
+        ("asking(name, source))", "lambda state: asking(name, source)(state))", "the same source"),
         ('{"failed": [name]}', "{}", "names the sources that raised"),
         (
             ".add_edge(START, name)",
