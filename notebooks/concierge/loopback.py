@@ -4,7 +4,9 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from typing import Any
 
+import httpx2
 import uvicorn
 from starlette.types import ASGIApp
 
@@ -31,3 +33,9 @@ async def serve(app: ASGIApp) -> AsyncIterator[str]:
         finally:
             server.should_exit = True
             await serving
+
+
+def without_proxy(*args: Any, **options: Any) -> httpx2.AsyncClient:
+    """An MCP transport's `httpx_client_factory`, for a server on this computer."""
+    # NO_PROXY is not enough: a SOCKS proxy in the environment fails as the client is built.
+    return httpx2.AsyncClient(*args, trust_env=False, **options)

@@ -11,7 +11,7 @@ from concierge.listings import hotel_list, restaurant_list
 server = FastMCP("Lantern Travel catalogue")
 
 
-@server.tool
+@server.tool(output_schema=None)
 def search_restaurants(query: str) -> str:
     """Find restaurants, best known first. The query names a city, and maybe a cuisine.
 
@@ -25,7 +25,7 @@ def search_restaurants(query: str) -> str:
     return restaurant_list(found, chinese=is_chinese(query))
 
 
-@server.tool
+@server.tool(output_schema=None)
 def search_hotels(query: str) -> str:
     """Find hotels. The query names a place to be near (nearest first) or a city (cheapest first).
 

@@ -1,10 +1,14 @@
 """Exercises of lesson 19, Tools from other programs: MCP."""
 
+import re
 import socket
 from collections.abc import Callable
 from typing import Any
 
+from concierge.loopback import without_proxy
 from fastmcp import Client, FastMCP
+from fastmcp.client.transports import StreamableHttpTransport
+from langchain.tools import BaseTool
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
@@ -15,6 +19,10 @@ def _server_with(*names: str) -> FastMCP:
     for name in names:
         server.tool(lambda: "Done.", name=name)
     return server
+
+
+def _text_of(result: Any) -> str:
+    return " ".join(getattr(block, "text", "") for block in result.content)
 
 
 @exercise(
@@ -77,11 +85,12 @@ async def exchange_server(build: Callable[..., Any]) -> None:
         require(tools[0].description, "The tool needs a docstring: a model chooses by it.")
         for amount, currency in ((12.5, "GBP"), (3000, "JPY")):
             result = await client.call_tool("to_yuan", {"amount": amount, "currency": currency})
-            got = round(result.data, 1) if isinstance(result.data, int | float) else result.data
+            said = _text_of(result)  # not result.data, which needs a return type hint
+            got = round(float(said), 1) if re.fullmatch(r"\d+(\.\d+)?", said) else said
             expect(got, amount * rates[currency], f"I converted {amount} {currency}.")
         unknown = {"amount": 1, "currency": "XYZ"}
         result = await client.call_tool("to_yuan", unknown, raise_on_error=False)
-    said = " ".join(getattr(block, "text", "") for block in result.content)
+    said = _text_of(result)
     require(result.is_error, f"For XYZ, raise a ToolError. The call succeeded with: {said}")
     require(
         all(currency in said for currency in rates),
@@ -107,7 +116,8 @@ async def exchange_server(build: Callable[..., Any]) -> None:
 )
 async def surviving_tools(gather: Callable[..., Any]) -> None:
     with socket.create_server(("127.0.0.1", 0)) as closed_again:
-        dead = Client(f"http://127.0.0.1:{closed_again.getsockname()[1]}/mcp", timeout=5)
+        url = f"http://127.0.0.1:{closed_again.getsockname()[1]}/mcp"
+    dead = Client(StreamableHttpTransport(url, httpx_client_factory=without_proxy), timeout=5)
     trains = Client(_server_with("find_trains", "upload_passport"))
     maps = Client(_server_with("find_route"))
     allowed = {"find_trains", "find_route", "get_weather"}
@@ -115,5 +125,9 @@ async def surviving_tools(gather: Callable[..., Any]) -> None:
         ([trains, maps], "Both servers were up, and upload_passport was not allowed."),
         ([trains, dead, maps], "The second of three servers was down."),
     ):
-        names = sorted(tool.name for tool in await gather(clients, allowed))
-        expect(names, ["find_route", "find_trains"], when)
+        tools = await gather(clients, allowed)
+        require(
+            isinstance(tools, list) and all(isinstance(tool, BaseTool) for tool in tools),
+            "Return one flat list of the tools that MCPAdapter makes, not names or lists.",
+        )
+        expect(sorted(tool.name for tool in tools), ["find_route", "find_trains"], when)

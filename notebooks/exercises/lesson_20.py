@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 from langchain.agents import create_agent
@@ -11,6 +12,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.base import Op, Result
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
+from pydantic import ValidationError
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
@@ -92,7 +94,12 @@ async def lost_bookings(reserve: Callable[..., Any], reservations: Callable[...,
     ]
     await asyncio.gather(*(reserve(store, "ana", dict(table)) for table in tables))
     kept = await reservations(store, "ana")
-    expect(len(kept), 30, "Ana made 30 different reservations at once, and I counted her list.")
+    expect(
+        len(kept),
+        30,
+        "Ana made 30 different reservations at once (2 restaurants, 15 days). I counted her list.",
+        "A search stops at ten unless it has a limit." if len(kept) == 10 else "",
+    )
     require(all(table in kept for table in tables), f"Return the dictionaries. Got: {kept[0]!r}")
     await reserve(store, "ana", dict(tables[0]))
     expect(len(await reservations(store, "ana")), 30, "Ana sent one of her 30 reservations again.")
@@ -139,3 +146,9 @@ def guarded_refund(build: Callable[..., Any], context: Callable[..., Any]) -> No
         when = f"The answer was {answer!r}, from a caller whose role is {role!r}."
         expect(payments, [(user_id, amount)] if due else [], f"{when} I listed the payments.")
         expect(state.get("paid"), due, f"{when} I read paid.")
+    payments.clear()
+    config = {"configurable": {"thread_id": "unexpected"}}
+    graph.invoke({"amount": 50}, config, context=context("mei"))
+    with suppress(ValidationError):  # a response_schema may turn the answer down
+        graph.invoke(Command(resume="no"), config, context=context("mei", "admin"))
+    require(not payments, "An administrator answered 'no', and it paid. Pay only on 'approve'.")

@@ -5,14 +5,15 @@ from contextlib import asynccontextmanager
 import httpx
 import psutil
 import pytest
-from concierge.loopback import serve
+from concierge.loopback import serve, without_proxy
 from concierge.mcp_server import server
 from fastmcp import Client, FastMCP
-from fastmcp.client.transports import StdioTransport
+from fastmcp.client.transports import StdioTransport, StreamableHttpTransport
 from fastmcp.server.auth import StaticTokenVerifier
 from langchain_core._api import suppress_langchain_beta_warning
 
 from course_utils.paths import NOTEBOOKS
+from tests.mocks.server import closed_origin
 
 with suppress_langchain_beta_warning():
     from langchain.mcp import MCPAdapter
@@ -70,6 +71,18 @@ async def test_the_right_token_is_served_and_others_are_refused(transport, path,
             for headers in ({}, {"Authorization": "Bearer wrong"}):
                 response = await stranger.request(method, url, headers=headers)
                 assert response.status_code == 401
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5"])
+async def test_a_proxy_in_the_environment_is_left_out(monkeypatch, scheme):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("ALL_PROXY", closed_origin().replace("http", scheme))
+    async with guarded("http", "/mcp") as url:
+        with pytest.raises(RuntimeError, match="failed to connect"):
+            await MCPAdapter(Client(url, auth=TOKEN)).list_tools()
+        direct = StreamableHttpTransport(url, auth=TOKEN, httpx_client_factory=without_proxy)
+        await assert_searches(MCPAdapter(direct))
 
 
 async def test_a_server_that_has_stopped_is_an_error_for_the_model():

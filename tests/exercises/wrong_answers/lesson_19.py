@@ -9,6 +9,7 @@ WRONG = {
         ("    @server.tool\n", "", "Expected: ['to_yuan']"),
     ],
     "surviving_tools": [
+        ("[tool for tool", "[tool.name for tool", "one flat list"),
         ("continue", "break", "second of three servers was down"),
         (" if tool.name in allowed", "", "upload_passport was not allowed"),
     ],

@@ -12,6 +12,7 @@ WRONG = {
     "guarded_refund": [
         (' and runtime.context.role == "admin"', "", "whose role is 'traveller'"),
         ('answer == "approve"', "answer", "The answer was 'exit'"),
+        ('answer == "approve"', 'answer != "exit"', "answered 'no', and it paid"),
         ("answer = interrupt", "answer = str", "without pausing"),
     ],
 }
