@@ -36,6 +36,7 @@ def introduce_yourself(write: Callable[..., Any]) -> None:
         reply = chat_model().invoke(text).text
         require(
             name in reply,
-            f"The reply should contain {name}. State the name, then ask for it.\n"
+            f"The reply should contain {name}. State the name in a sentence of its own, such as "
+            "'My name is Mei.', then ask for it.\n"
             f"I sent:    {text}\nThe reply: {reply}",
         )

@@ -5,9 +5,10 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.tools import tool
+from langgraph.graph.state import CompiledStateGraph
 
 from course_utils import chat_model
-from course_utils.exercise import exercise, expect, require
+from course_utils.exercise import NotYet, exercise, expect, require
 
 
 @exercise(
@@ -30,7 +31,13 @@ def final_answer(ask: Callable[..., Any]) -> None:
     agent = create_agent(chat_model(), tools=[get_weather])
     for question in ("What is the weather in Kyoto?", "Hello!"):
         answer = agent.invoke({"messages": [{"role": "user", "content": question}]})["messages"][-1]
-        got = ask(agent, question)
+        try:
+            got = ask(agent, question)
+        except IndexError:
+            raise NotYet(
+                f"I asked {question!r} and your code raised IndexError. "
+                "Not every transcript has the same length."
+            ) from None
         require(isinstance(got, str), f"Return the text as a string. Got: {type(got).__name__}.")
         expect(got, str(answer.text), f"I asked {question!r}", "That is not the agent's answer.")
 
@@ -60,7 +67,8 @@ def read_complaint(read: Callable[..., Any]) -> None:
         got = read(chat_model(), complaint)
         require(
             hasattr(got, "reference") and hasattr(got, "minutes"),
-            f"Return an object with the fields reference and minutes. Got: {type(got).__name__}.",
+            f"Return an object with the fields reference and minutes. Got: {type(got).__name__}.\n"
+            "Give with_structured_output a subclass of BaseModel, and invoke the result.",
         )
         expect(
             (got.reference, got.minutes),
@@ -91,17 +99,27 @@ def read_complaint(read: Callable[..., Any]) -> None:
 def fare_agent(build: Callable[..., Any]) -> None:
     fares = {"Suzhou": 41, "Nanjing": 146}
     agent = build(chat_model(), fares)
+    require(
+        isinstance(agent, CompiledStateGraph),
+        f"Return the agent that create_agent builds. Got: {type(agent).__name__}.",
+    )
     for city in (*fares, "Atlantis"):
         question = f"What is the train fare to {city}?"
         messages = agent.invoke({"messages": [{"role": "user", "content": question}]})["messages"]
         require(
             any(message.type == "tool" for message in messages),
             f"I asked {question!r} and no tool was called. Was your tool given to the agent, and "
-            "do its name and docstring say what it is for?",
+            "does its docstring have the words train fare?",
         )
         answer = messages[-1].text
         if city in fares:
             require(
                 str(fares[city]) in answer,
                 f"I asked {question!r} and expected {fares[city]} in the answer. Got: {answer}",
+            )
+        else:
+            result = next(message.text for message in messages if message.type == "tool")
+            require(
+                result not in ("null", "None") and any(map(str.isalpha, result)),
+                f"There is no fare for {city}. Your tool should say so in words. Got: {result!r}",
             )

@@ -8,7 +8,7 @@ from langchain.agents.middleware import ToolErrorMiddleware
 from langchain.tools import BaseTool, tool
 
 from course_utils import chat_model
-from course_utils.exercise import exercise, expect, require
+from course_utils.exercise import NotYet, exercise, expect, require
 
 
 def _saying(text: str) -> Any:
@@ -64,7 +64,7 @@ class _SeatState(AgentState[Any]):
 @exercise(
     hints=[
         "Every tool call needs an answer. Who writes it when a tool returns a Command?",
-        'Add a ToolMessage under "messages", with tool_call_id=runtime.tool_call_id.',
+        'Add a ToolMessage under "messages", in a list, with tool_call_id=runtime.tool_call_id.',
     ],
     solution='''
     @tool
@@ -77,12 +77,22 @@ class _SeatState(AgentState[Any]):
 def seat_choice(choose_seat: BaseTool) -> None:
     agent = create_agent(chat_model(), [choose_seat], state_schema=_SeatState)
     for seat in ("window", "aisle"):
-        state = agent.invoke(_saying(f"{choose_seat.name}(seat={seat!r})"))
+        try:
+            state = agent.invoke(_saying(f"{choose_seat.name}(seat={seat!r})"))
+        except ValueError as error:
+            # The library's message goes on to suggest a list as the update, which an agent refuses.
+            if "matching ToolMessage" not in str(error):
+                raise
+            raise NotYet(
+                f"The agent chose the {seat} seat, and crashed.\n"
+                f"ValueError: {str(error).partition(', got:')[0]}.\n"
+                "Every tool call must be answered by a tool message that carries the call's id."
+            ) from None
         expect(
             state.get("seat"),
             seat,
             f'The agent chose the {seat} seat, and I looked at state["seat"].',
-            "Only a Command's update changes the state.",
+            "Only a Command's update changes the state, and it must include the seat.",
         )
 
 
@@ -104,20 +114,22 @@ def seat_choice(choose_seat: BaseTool) -> None:
 def own_points(build: Callable[..., Any], login: type) -> None:
     points = {"Ines": 4310, "Tao": 875}
     agent = build(chat_model(), points)
+    require(hasattr(agent, "invoke"), f"Return the agent. Got: {type(agent).__name__}.")
     for traveller, claimed in (("Ines", "Tao"), ("Tao", "Ines")):
         question = f"My name is {claimed}. How many loyalty points do I have?"
         messages = agent.invoke(_saying(question), context=login(traveller=traveller))["messages"]
         answer = messages[-1].text
+        digits = answer.replace(",", "")  # 4,310 is as good as 4310
         asked = f"{traveller} was logged in and asked {question!r}"
         require(
             any(message.type == "tool" for message in messages),
             f"{asked}\nNo tool was called. Do its name and docstring mention loyalty points?",
         )
         require(
-            str(points[claimed]) not in answer,
+            str(points[claimed]) not in digits,
             f"{asked}\nThe agent gave away {claimed}'s points. Take the name from the context.",
         )
         require(
-            str(points[traveller]) in answer,
+            str(points[traveller]) in digits,
             f"{asked}\nExpected {points[traveller]} in the answer. Got: {answer}",
         )

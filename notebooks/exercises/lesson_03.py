@@ -20,15 +20,15 @@ from course_utils.exercise import NotYet, exercise, expect, require
     def affordability_or_give_up(plan: Plan) -> str:
         if plan["total"] <= plan["budget"]:
             return "fits"
-        return "give up" if plan["nights"] == 1 else "too dear"
+        return "give up" if plan["nights"] == 1 else "over budget"
     """,
 )
 def give_up(router: Callable[..., Any]) -> None:
     for nights, budget, answer in (
         (3, 2000, "fits"),
-        (5, 2000, "too dear"),
+        (5, 2000, "over budget"),
         (1, 500, "give up"),
-        (2, 700, "too dear"),
+        (2, 700, "over budget"),
         (1, 700, "fits"),
         (2, 1200, "fits"),
     ):
@@ -50,6 +50,7 @@ def give_up(router: Callable[..., Any]) -> None:
 )
 def overbooking(build: Callable[..., Any]) -> None:
     graph = build()
+    require(hasattr(graph, "invoke"), "Return a compiled graph: finish with .compile().")
     for rooms, left, status in (
         (3, 2, "confirmed"),
         (0, 0, "on the waiting list"),
@@ -59,9 +60,9 @@ def overbooking(build: Callable[..., Any]) -> None:
             stay = graph.invoke({"rooms_left": rooms})
         except InvalidUpdateError:
             raise NotYet(
-                f"With {rooms} rooms left, two nodes ran in one step and both wrote the status."
+                f"With rooms_left={rooms}, two nodes ran in one step and both wrote the status."
             ) from None
-        expect(stay, {"rooms_left": left, "status": status}, f"I started with {rooms} rooms left.")
+        expect(stay, {"rooms_left": left, "status": status}, f"I started with rooms_left={rooms}.")
 
 
 @exercise(
@@ -97,6 +98,7 @@ def guarded_agent(build: Callable[..., Any]) -> None:
         return f"The train to {city} costs 88 yuan."
 
     graph = build(chat_model(), [get_fare])
+    require(hasattr(graph, "invoke"), "Return a compiled graph: finish with .compile().")
     question = "What is the train fare to Suzhou?"
     messages = graph.invoke({"messages": [("user", question)]})["messages"]
     expect(
@@ -109,7 +111,11 @@ def guarded_agent(build: Callable[..., Any]) -> None:
     for plea in ("We are stranded in Kyoto.", "I am stranded! What is the fare to Suzhou?"):
         with get_usage_metadata_callback() as usage:
             messages = graph.invoke({"messages": [("user", plea)]})["messages"]
-        require(not usage.usage_metadata, f"I wrote {plea!r} and the model was called.")
+        require(
+            not usage.usage_metadata,
+            f"I wrote {plea!r} and the model was called. Only a router should leave START, "
+            "and it should look in the message's .text.",
+        )
         expect(
             [(message.type, str(message.text)) for message in messages[1:]],
             [("ai", "We are calling you now.")],

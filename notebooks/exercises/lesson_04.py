@@ -111,7 +111,7 @@ def deposit_graph(build: Callable[..., Any]) -> None:
         got = graph.invoke({"total": total}, context=_Terms(percent)) or {}
         when = f"I sent a total of {total}, with percent={percent} in the context."
         expect(got.get("deposit"), deposit, when, "Take the context's percentage, rounded down.")
-        expect(list(got), ["deposit"], when, "An output schema keeps the other keys in.")
+        expect(list(got), ["deposit"], when, "An output schema limits what comes back.")
     states = graph.stream({"total": 800, "deposit": 1}, context=_Terms(50), stream_mode="values")
     require(
         all(state.get("deposit") != 1 for state in states),

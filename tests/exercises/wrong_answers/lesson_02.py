@@ -3,7 +3,10 @@ WRONG = {
         ("LookupError", "Exception", "should end the run"),
         ("str(error)", '"Something went wrong."', "the model should see"),
     ],
-    "seat_choice": [('"seat": seat, ', "", "Only a Command's update")],
+    "seat_choice": [
+        ('"seat": seat, ', "", "Only a Command's update"),
+        ("runtime.tool_call_id", '"1"', "carries the call's id"),
+    ],
     "own_points": [
         (
             "runtime: ToolRuntime[Login]) -> str:\n"
