@@ -40,6 +40,11 @@ THIRD_PARTY_WARNINGS = [
         r"ipykernel",
         "ipykernel warns about its own handlers, such as the one for shutting down",
     ),
+    (
+        r"There is no current event loop",
+        r"tornado",
+        "on Python 3.12 and 3.13, tornado asks for one as the kernel starts",
+    ),
 ]
 
 
