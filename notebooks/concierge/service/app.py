@@ -102,9 +102,10 @@ async def read_thread(thread: Annotated[Thread, Depends(thread_of)]) -> dict[str
 @routes.get("/health")
 async def health(request: Request) -> dict[str, str]:
     storage: Storage = request.state.storage
+    failures: tuple[type[Exception], ...] = (TimeoutError, *storage.outages)
     try:
         await asyncio.wait_for(storage.store.aget(("health",), "probe"), timeout=3)
-    except (TimeoutError, *storage.outages):
+    except failures:
         raise HTTPException(503, "The database is away.", TRY_AGAIN) from None
     return {"status": "ok"}
 
