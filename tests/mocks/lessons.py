@@ -8,7 +8,8 @@ from tests.kernels import notebook_of, run_notebook
 
 
 def lessons_with_a_model():
-    return [path for path in lesson_paths() if "chat_model" in "\n".join(code_of(path))]
+    uses_one = re.compile(r"chat_model|concierge\.service")  # the service makes its own
+    return [path for path in lesson_paths() if any(map(uses_one.search, code_of(path)))]
 
 
 def code_of(path):
