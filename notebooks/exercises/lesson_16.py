@@ -33,8 +33,10 @@ def invented_citations(find: Callable[..., Any]) -> None:
         ("Yes [z.pdf, page 1] [boats.pdf, page 4].", ["[z.pdf, page 1]", "[boats.pdf, page 4]"]),
         ("I do not know.", []),
     ):
+        found = find(reply, passages)
+        require(isinstance(found, list), f"Return a list, which keeps the order, not {found!r}.")
         expect(
-            find(reply, passages),
+            found,
             invented,
             f"The passages were pages 1 and 5 of boats.pdf, and the reply was {reply!r}",
         )
@@ -64,6 +66,7 @@ def one_file(search: Callable[..., Any]) -> None:
             sorted(f"{chunk.metadata['source']}:{chunk.metadata['page']}" for chunk in found),
             [f"terms.pdf:{page}" for page in range(4)],
             f"I searched terms.pdf in an index where {size} chunks of another file are nearer.",
+            "" if found else "Does the search fetch every chunk of the index that it is given?",
         )
 
 
@@ -108,4 +111,8 @@ def handbook_agent(build: Callable[..., Any]) -> None:
         require(rule in results, f"I asked {question!r} and the tool did not return {rule!r}")
         label = f"[rules.pdf, page {texts.index(rule) + 1}]"
         require(label in results, f"The model cannot cite {label}: the tool gave it no such label.")
+        require(
+            results.count("[rules.pdf, page") == 4,
+            f"The tool should return four labelled passages, but returned:\n{results}",
+        )
     require(not tool_results("Hello!"), "The agent searched the handbook for a greeting.")

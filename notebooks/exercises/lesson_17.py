@@ -47,7 +47,7 @@ class _Desk(MessagesState):
 
 @exercise(
     hints=[
-        "Start from the second ask_person. What interrupt returns is now a dictionary.",
+        "Start from the second ask_person. Without response_schema, interrupt returns the dict.",
         'Put the call to runtime.store.put under: if decision["keep"]:',
     ],
     solution="""
@@ -127,5 +127,10 @@ def second_look(build: Callable[..., Any]) -> None:
                 f"{when}, which no k answers. The graph should pause with the question.",
             )
             result = graph.invoke(Command(resume=reply), _thread(question), version="v2")
-        expect(tried, [4] if needed == 4 else [4, 12], f"{when} and noted each k that was tried.")
+        expect(
+            tried,
+            [4] if needed == 4 else [4, 12],
+            f"{when} and noted each k that was tried.",
+            "A node that pauses runs again from its first line." if tried == [4, 12] * 2 else "",
+        )
         expect(result.value.get("reply"), reply, f"{when} and read the reply.")
