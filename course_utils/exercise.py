@@ -149,6 +149,8 @@ def _offline(watch: _Watch) -> Iterator[None]:
 def _describe(error: BaseException) -> str:
     """The error, and the last line of the learner's own that led to it."""
     summary = f"{type(error).__name__}: {str(error).partition('For troubleshooting')[0].strip()}"
+    if isinstance(error, AttributeError) and type(error.obj).__name__ == "StateGraph":
+        summary += "\nThat is a builder. Did you call compile() on it?"
     frames = zip(
         traceback.walk_tb(error.__traceback__),
         traceback.extract_tb(error.__traceback__),

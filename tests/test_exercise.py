@@ -77,3 +77,7 @@ def test_hints_come_one_at_a_time(shown):
         doubling.hint()
         counts.append(len(shown))
     assert counts == [1, 2, 2]
+
+
+def test_a_builder_that_was_not_compiled_is_pointed_out():
+    assert "compile()" in doubling.attempt(lambda n: StateGraph(MessagesState).invoke({})).detail

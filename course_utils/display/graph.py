@@ -63,9 +63,13 @@ def _add_graph(
             box.add_node(node_id, **_look(node, nested=box is not canvas))
             way_in[name] = way_out[name] = node_id
     place = {name: number for number, name in enumerate(_reached(drawable.edges, START))}
+    plain_edges = getattr(getattr(graph, "builder", None), "edges", set())
     lines = []
     for edge in sorted(drawable.edges, key=lambda e: [place.get(end, len(place)) for end in e[:2]]):
         routes = _routes(graph, edge)
+        # A plain edge is followed whatever a Command or a router beside it chooses.
+        is_choice = edge.conditional and edge[:2] not in plain_edges
+        is_only_way_in = sum(other.target == edge.target for other in drawable.edges) == 1
         # An edge that closes a loop is laid out forwards, so that the drawing keeps its direction.
         to_earlier = place.get(edge.target, len(place)) < place.get(edge.source, 0)
         loops_back = to_earlier and edge.source in _reached(drawable.edges, edge.target)
@@ -74,14 +78,15 @@ def _add_graph(
             way_out[tail],
             way_in[head],
             dir="back" if loops_back else "forward",
-            style="dashed" if edge.conditional else "solid",
+            style="dashed" if is_choice else "solid",
             label=label(f" {routes} ") if routes else "",
             minlen=2 if head in boxes and (tail in boxes or edge.conditional) else 1,
+            weight=2 if is_only_way_in else 1,  # draws a node in the first step that can run it
             ltail=boxes.get(tail, "") if tail != head else "",
             lhead=boxes.get(head, "") if tail != head else "",
         )
         source, target = (_NAMES.get(name, name) for name in (edge.source, edge.target))
-        arrow = "-?->" if edge.conditional else "-->"
+        arrow = "-?->" if is_choice else "-->"
         lines.append(f"{source} {arrow} {target}" + (f" [{routes}]" if routes else ""))
     linked = {name for edge in drawable.edges for name in (edge.source, edge.target)}
     lines += [f"{name} (no edges)" for name in drawable.nodes if name not in linked]

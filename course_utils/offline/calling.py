@@ -20,11 +20,7 @@ _WRITES = re.compile(r"(save|store|remember|update|upsert|add|set|book|cancel|de
 _GENERIC = keywords("tool agent transfer ask call use return user current")
 _NEED_TO_KNOW = ("To do that I need to know: ", "我还需要知道：")
 _LAST_RESULT = re.compile(r"\bthe (?:result|output)\b")
-_NEXT_TASK = re.compile(
-    r",? and(?: also)? (?=(?:what|how|which|where|is|tell|find|book|check|look|"
-    r"show|convert|send|cancel|add|save|list|get|give|search)\b)|,? (?:and )?then "
-    r"|[；;] ?|，(?:然后|再|并且?)"
-)
+_TASK_OPENERS = "what|how|which|where|is|tell|find|book|check|look|show|add|list|get|give|search"
 
 
 def _call(name: str, args: dict[str, Any]) -> ToolCall:
@@ -112,18 +108,27 @@ def _choose(clause: str, tools: list[Tool]) -> Tool | None:
     return general[0] if general and is_question(clause) and not asks_about_user(clause) else None
 
 
-def _requested(prompt: Prompt, tools: list[Tool]) -> tuple[list[ToolCall], list[str]]:
-    """The calls that the request asks for and that can be made now, and the arguments it lacks."""
-    earlier = [plain_text(message) for message in reversed(prompt.history)]
-    request = spotting.resolve_ordinal(prompt.request, earlier)
-    if len(earlier) > 1 and earlier[0].startswith(_NEED_TO_KNOW):
-        request = f"{earlier[1]}\n{request}"
+def _tasks(request: str, tools: list[Tool]) -> list[tuple[Tool, str]]:
+    """Each thing that a request asks for, as a tool and the words that ask for it."""
+    openers = "|".join([_TASK_OPENERS, *(tool.name.partition("_")[0] for tool in tools)])
+    joint = rf",? and(?: also)? (?=(?:{openers})\b)|,? (?:and )?then |[；;] ?|，(?:然后|再|并且?)"
     tasks: list[tuple[Tool, str]] = []
-    for clause in (part for sentence in sentences(request) for part in _NEXT_TASK.split(sentence)):
+    for clause in (part for sentence in sentences(request) for part in re.split(joint, sentence)):
         if tool := _choose(clause, tools):
             tasks.append((tool, clause))
         elif tasks:  # A sentence that asks for nothing new adds detail to the task before it.
             tasks[-1] = (tasks[-1][0], f"{tasks[-1][1]} {clause}")
+    return tasks
+
+
+def _requested(prompt: Prompt, tools: list[Tool]) -> tuple[list[ToolCall], list[str]]:
+    """The calls that the request asks for and that can be made now, and the arguments it lacks."""
+    earlier = [plain_text(message) for message in reversed(prompt.history)]
+    request = spotting.resolve_ordinal(prompt.request, earlier)
+    tasks = _tasks(request, tools)
+    if not tasks and earlier and earlier[0].startswith(_NEED_TO_KNOW):
+        asked_before = [message.text for message in prompt.history if message.type == "human"]
+        tasks = _tasks("\n".join([*asked_before[-1:], request]), tools)
     if not tasks and re.match(r"(?i)(and|what about|how about)\b|那|.*呢", request):
         replies = [m for m in prompt.history if isinstance(m, AIMessage) and m.tool_calls]
         last = replies[-1].tool_calls[-1]["name"] if replies else None

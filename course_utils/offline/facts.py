@@ -22,7 +22,7 @@ class Fact:
 
 
 _USER = r"(?:the )?(?:user|travell?er|customer)"
-_NAME = r"(?-i:[A-ZÀ-ÞĀ-ſ][\w'-]*(?: (?:de )?[A-ZÀ-ÞĀ-ſ][\w'-]*)*)|[\u4e00-\u9fff]{2,}"
+_NAME = r"(?-i:(?:St\. )?[A-ZÀ-ÞĀ-ſ][\w'-]*(?: (?:de )?[A-ZÀ-ÞĀ-ſ][\w'-]*)*)|[\u4e00-\u9fff]{2,}"
 _FORMS = [
     ("name", rf"(?:name is|call me|(?:I'm|I am|is)(?: called| named)) (?P<value>{_NAME}|\w+)"),
     ("name", rf"^(?:I'm|I am) (?P<value>{_NAME})(?:$|,| from| and)"),
@@ -35,6 +35,7 @@ _FORMS = [
         "home",
         rf"(?:am|'m|is) (?:from|based in) (?P<value>{_NAME})",
     ),
+    ("home", r"\blives? in (?P<value>\w+(?: \w+)?)$"),
     ("home", r"(?:住在|搬到了?|搬去了?|来自)(?P<value>\w+?)了?$"),
     ("dislikes", r"(?:(?:n't|not|no longer) (?:like|enjoy)s?|hates?|dislikes?) (?P<value>.+)"),
     ("dislikes", r"(?:不再?喜欢|讨厌)(?P<value>\w+)"),
@@ -64,7 +65,7 @@ _STATEMENT = re.compile(
     re.I,
 )
 _CLAUSE_BREAK = re.compile(
-    r"[,;]? (?:and|but|so) (?=(?:I|my|we)\b)|[,;] (?=(?:I|my)\b)|[，；]", re.I
+    r"[,;]? (?:and|but|so) (?=(?:I|my|we)\b)|[,;] (?=(?:I|my|what|where|how)\b)|[，；]", re.I
 )
 _PAIR = re.compile(
     r"""(?:^|[{,;(]|^- )\s*["']?([\w ]{1,30})["']?[:：] ?(\[.*?\]|"[^"]*"|'[^']*'|"""

@@ -40,12 +40,16 @@ def _is_content(sentence: str) -> bool:
 def best_quote(prompt: Prompt) -> str | None:
     """The best sentence and its label, if its passage has at least half the question's words."""
     asked = keywords(prompt.question) - _TASK_WORDS
+    named = keywords(" ".join(re.findall(r" [A-Z]\w+", prompt.question)))
     passages = _passages(prompt)
     spread = Counter(word for _, parts in passages for part in parts for word in keywords(part))
     best, best_score = None, 0.0
     for label, parts in passages:
-        coverage = len(asked & keywords(" ".join(parts))) / max(len(asked), 1)
-        for part in parts if coverage >= 0.5 else []:
+        words = keywords(" ".join(parts))
+        coverage = len(asked & words) / max(len(asked), 1)
+        if coverage < 0.5 or (len(asked) == 2 and not named <= words):
+            continue  # One shared word is not enough: Peru's capital is not China's.
+        for part in parts:
             # A word that few sentences have says more than one that all of them have.
             score = coverage * sum(1 + 1 / spread[word] for word in sorted(asked & keywords(part)))
             score *= 1 if re.search(r"[.!。！\d)]$", part) else 0.5  # Probably a heading.

@@ -20,8 +20,7 @@ def asks_about_user(question: str) -> bool:
         r"\b(can|could|should|may|must|how do|if) (I|we)\b|我(可以|能|该)", question, re.I
     )
     personal = re.search(r"\b(my|our|I|we|about me)\b|我", question, re.I)
-    asking = is_question(question) or re.match("(tell|remind) me", question, re.I)
-    return bool(personal and asking and not advice)
+    return bool(personal and is_question(question) and not advice)
 
 
 def _said_back(fact: Fact) -> str:

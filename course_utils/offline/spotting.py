@@ -49,6 +49,8 @@ _OPERATORS = {
     "divide": r" / |÷",
 }
 _WORD = r"[A-ZÀ-ÞĀ-ſ][a-zà-ÿĀ-ſA-Z]*(?:['’](?!s\b)[a-z]+|-[A-Za-z]+)*"
+# Any word has a capital at the start of a sentence, so there only what follows can mark a name.
+_AFTER_A_NAME = re.compile(r"'s\b| (is|lives|has|wants)\b|((?<!lly), [A-Z]\S+)* (or|and) [A-Z]")
 _CHINESE_GLUE = (
     "今天|今年|明天|后天|现在|最近|推荐|有名|著名|以及|还有|分别|[想要去到从查找看订住玩最给第家几]"
 )
@@ -103,8 +105,8 @@ def names(text: str, known: set[str]) -> list[tuple[str, str]]:
         words, before = match[0].split(), text[: match.start()]
         opens_sentence = re.search(r"(^|[.!?\n])\W*$", before) and not re.search(r"\d\. $", before)
         alone = not re.search(r"[a-z?]", text.replace(match[0], ""))
-        is_subject = re.match(r"'s\b| (is|lives|has|wants)\b", text[match.end() :])
-        if opens_sentence and not ((alone or is_subject) and words[0].lower() not in FILLER):
+        acts_as_name = _AFTER_A_NAME.match(text, match.end())
+        if opens_sentence and not ((alone or acts_as_name) and words[0].lower() not in FILLER):
             before, words = words[0], words[1:]
         words = [w for w in words if w not in _CALENDAR and not re.match(r"I($|['’])", w)]
         if words and not keywords(" ".join(words)) <= known:

@@ -21,7 +21,8 @@ CHINESE_FILLER = re.compile(
 )
 
 _QUESTION = re.compile(
-    r"[?？]\W*$|^(whats?|where|which|who|how|why)\b|什么|哪|多少|是谁|[吗呢]\W*$", re.I
+    r"[?？]\W*$|^(whats?|where|which|who|how|why|(tell|remind) me)\b|什么|哪|多少|是谁|[吗呢]\W*$",
+    re.I,
 )
 # A line that was wrapped to fit a page, as in a PDF, is not the end of a sentence.
 _WRAP = re.compile(

@@ -63,5 +63,6 @@ def mentioned(text: str, places: Sequence[P], field: str) -> list[P]:
     return [
         place
         for place in places
-        if _letters(getattr(place, field)) in letters or getattr(place, f"{field}_zh") in letters
+        if _letters(getattr(place, field)).removesuffix("s") in letters  # "a noodle restaurant"
+        or getattr(place, f"{field}_zh") in letters
     ]

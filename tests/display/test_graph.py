@@ -89,3 +89,10 @@ def test_a_hub_is_drawn_before_the_subgraphs_that_report_back_to_it(shown):
     svg = ElementTree.fromstring(shown(show_graph, builder.compile())["image/svg+xml"])
     left = {text.text: float(text.get("x")) for text in svg.findall(".//{*}text")}
     assert left["START"] < left["hub"] < left["spoke"]
+
+
+def test_a_plain_edge_beside_a_choice_is_drawn_as_always_followed(shown):
+    builder = StateGraph(Trip).add_node("confirm", lambda state: {})
+    builder.add_node("hold", lambda state: {}, destinations=("confirm",))
+    graph = builder.add_edge(START, "hold").add_edge("hold", "confirm").compile()
+    assert "hold --> confirm" in lines(shown(show_graph, graph))

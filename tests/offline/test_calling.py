@@ -65,6 +65,8 @@ def calls(prompt, tools=TOOLS, **options):
         ("Multiply 1,200 by -0.5", [("multiply", 1200, -0.5)]),
         ("what is the tide in cork and vigo", [("get_tide", "cork"), ("get_tide", "vigo")]),
         ("What is 6 times 7?", [("multiply", 6, 7)]),
+        ("Cork or Vigo: which tide is later?", [("get_tide", "Cork"), ("get_tide", "Vigo")]),
+        ("Track ZX-9 and multiply 2 by 3", [("track_parcel", "ZX-9"), ("multiply", 2, 3)]),
         ("Multiply 4 by 4", [("multiply", 4, 4)]),
         ("7乘以6是多少？", [("multiply", 7, 6)]),
         (

@@ -18,6 +18,7 @@ two hours.
         ("How long can I borrow a telescope?", "Telescopes may be borrowed for two hours. [1]"),
         ("What does parking cost?", "Parking costs four crowns. [2]"),
         ("天文台哪天闭馆？", "天文台每周一闭馆。 [3]"),
+        ("Is there parking in Visby?", "Nothing in the text that I was given answers that."),
         ("Is there a gift shop?", "Nothing in the text that I was given answers that."),
     ],
 )

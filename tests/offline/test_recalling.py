@@ -21,6 +21,7 @@ def reply(*said, system=None):
         ("Call me Bea, and I live in La Paz.", "Where do I live?", "You live in La Paz."),
         ("hi! I'm zoltan", "whats my name", "Your name is zoltan."),
         ("I work as a diver.", "What is my job?", "You work as a diver."),
+        ("I live in St. Gallen.", "Tell me where I live.", "You live in St. Gallen."),
         ("My locker is 214.", "What is my locker?", "Your locker is 214."),
         ("I am allergic to kiwis.", "What am I allergic to?", "You are allergic to kiwis."),
         ("I play the oboe. I keep bees.", "What do I play?", "You play the oboe."),
@@ -91,3 +92,7 @@ def test_notes_from_a_tool_are_said_back_to_the_user():
 def test_repeats_the_latest_remark_on_any_subject():
     answer = reply("The door code is 12.", "The door code is 98.", "What is the door code?")
     assert answer == 'You said: "The door code is 98."'
+
+
+def test_a_comma_can_join_a_statement_and_a_question():
+    assert reply("I'm Zoltan, what's my name?") == "Your name is Zoltan."
