@@ -14,7 +14,7 @@ def _subject(question: str) -> str | None:
     """The longest run of meaningful words, less the question's own verb or adjective."""
     words = re.findall(r"[\w'-]+", question)
     kinds = "".join("a" if w in _ARTICLES else " " if w.lower() in FILLER else "w" for w in words)
-    run = max(re.finditer("w+", kinds), key=lambda run: len(run[0]), default=None)
+    run = max(list(re.finditer("w+", kinds))[::-1], key=lambda run: len(run[0]), default=None)
     if run is None:
         return None
     start, end = run.span()
