@@ -86,7 +86,8 @@ def _update_collection(
             if isinstance(value, str) and replaces(fact, old)
         ]
         for key, name, old_text in outdated:
-            edits[key][name] = edits[key].get(name, records[key][name]).replace(old_text, fact.text)
+            current = (records[key] | edits[key])[name]
+            edits[key][name] = current.replace(old_text, fact.text)
         if not outdated:
             record = with_blanks(_fill(kind.parameters, [fact]), kind.parameters)
             inserts.append(ToolCall(name=kind.name, args=record, id=None))

@@ -5,7 +5,7 @@ WRONG = {
     ],
     "running_summary": [
         ('state.get("summary")', "None", "The earlier one was lost"),
-        ('-len(recent_turns(state["messages"], 0))', "-2", "tool"),
+        ('-len(recent_turns(state["messages"], 0))', "-2", "has no result"),
         ("for message in old]", "for message in []]", "current turn should stay"),
     ],
     "handover_note": [
