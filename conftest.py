@@ -64,7 +64,7 @@ def pytest_collection_modifyitems(config, items):
         if item.path.suffix == ".ipynb":
             item.add_marker(pytest.mark.xdist_group(item.path.stem))  # cells share one kernel
         if "23_postgres" in item.nodeid and (problem := why_no_postgres()):
-            item.add_marker(pytest.mark.skip(reason=problem.splitlines()[0]))
+            item.add_marker(pytest.mark.skip(reason=" ".join(problem.split())))
     if not config.option.full:
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
         items[:] = [item for item in items if not item.get_closest_marker("full")]

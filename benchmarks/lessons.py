@@ -7,6 +7,7 @@ import argparse
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import mean, median
 
@@ -20,7 +21,7 @@ from course_utils.postgres import why_no_postgres
 
 LESSONS_BETWEEN_FLOORS = 5  # so that the floor sees the same drift in load as the lessons
 # What is measured, over which lessons, and the most that it may be, in floors.
-BARS = [
+BARS: list[tuple[str, Callable[[list[float]], float], range, float]] = [
     ("Median of lessons 00-08", median, range(9), 1.3),
     ("Median of lessons 00-14", median, range(15), 1.3),
     ("Median lesson", median, range(26), 1.3),
