@@ -21,8 +21,9 @@ _SOURCE_LABEL = re.compile(r"^(?=\[[^\]\n]{1,80}\])", re.M)
 def _passages(prompt: Prompt) -> list[tuple[str, list[str]]]:
     """Each passage of the context, as its `[label]` if it has one and its sentences."""
     tool_texts = [plain_text(m) for m in prompt.messages if isinstance(m, ToolMessage)]
+    system = re.sub(r"^You [^.\n]*\.", "", prompt.system)  # The model's role is no source.
     found = []
-    for text in (prompt.system, *tool_texts, prompt.request.replace(prompt.question, "")):
+    for text in (system, *tool_texts, prompt.request.replace(prompt.question, "")):
         for block in _SOURCE_LABEL.split(re.sub(r"</?\w[^>]*>", "\n", text)):
             label = match[0] if (match := re.match(r"\[.*?\]", block)) else ""
             for paragraph in [block.removeprefix(label)] if label else block.split("\n\n"):

@@ -10,6 +10,7 @@ from course_utils.offline.reading import best_quote
 from course_utils.offline.words import is_chinese, is_question, keywords, sentences
 
 _REMARK = re.compile(r"^(please )?remember\b|^\w+( \w+){0,4} (is|are)\b|记住|是", re.I)
+_HEADED_LIST = re.compile(r"^(.+)[:：]\n((?:- .+\n?)+)", re.M)
 _PRONOUNS = {"i am": "you are", "i was": "you were", "i'm": "you're", "i": "you", "me": "you"}
 _PRONOUNS |= {"my": "your", "we": "you", "our": "your", "us": "you", "mine": "yours"}
 
@@ -53,6 +54,8 @@ def recall(prompt: Prompt) -> str | None:
             found = [fact for fact in facts if asked & fact.words]
         elif owner := re.search(r"my (\w+)'s|我(\w+)的", question):
             found = [fact for fact in found if (owner[1] or owner[2]) in fact.text]
+        for heading, bullets in _HEADED_LIST.findall(prompt.system) if not found else []:
+            found += statements(bullets) if asked & keywords(heading) else []
         if not any(fact.topic for fact in found) and best_quote(prompt):
             return None  # A passage answers it, which is a job for `read`.
         unknown = prompt.say(

@@ -144,6 +144,9 @@ class Filler:
                 fitting += [n for n, _, before in found if wanted & before and n not in self.used]
                 if fitting:
                     return fitting[0]
+        for fact in reversed(self._facts()):
+            if keywords(fact.topic) == words and (stated := spotting.numbers(fact.value)):
+                return stated[0][0]
         spare = [number for number, _, _ in spotting.numbers(self.texts[0])]
         for value in self.used:
             if value in spare:

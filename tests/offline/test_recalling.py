@@ -96,3 +96,9 @@ def test_repeats_the_latest_remark_on_any_subject():
 
 def test_a_comma_can_join_a_statement_and_a_question():
     assert reply("I'm Zoltan, what's my name?") == "Your name is Zoltan."
+
+
+def test_a_heading_leads_to_its_list():
+    system = "You keep a list.\n\nErrands:\n- I need to buy glue."
+    assert reply("What are my errands?", system=system) == "You need to buy glue."
+    assert "You keep" not in reply("What is on my list?", system=system)

@@ -69,3 +69,9 @@ def test_an_agent_whose_answer_is_refused_stops_instead_of_looping():
 
     with pytest.raises(CourseError, match="cannot fill Code"):
         create_agent(model, response_format=Code).invoke({"messages": "Hello"})
+
+
+def test_fields_that_the_request_leaves_alone_are_carried_over():
+    known = ("system", 'Update this profile: {"home_city": "Graz", "age": 41}')
+    updated = model.with_structured_output(Member).invoke([known, ("user", "I moved to Turku.")])
+    assert (updated.home_city, updated.age) == ("Turku", 41)
