@@ -47,6 +47,7 @@ def pytest_sessionstart(session):
     for name, value in OFFLINE_SETTINGS.items():
         patch.setenv(name, value)
     patch.setenv("PYTHONPATH", guards.FOLDER, prepend=os.pathsep)
+    patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each kernel compiles the libraries
     profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     session.config.add_cleanup(profile.cleanup)
     patch.setenv("IPYTHONDIR", profile.name)  # not the user's start-up files or history

@@ -130,6 +130,8 @@ def hand_over(*arguments: str) -> int:
 def main(words: list[str]) -> int:
     os.environ["PYTHONUTF8"] = "1"  # whatever the system's code page
     os.environ["PIP_DISABLE_PIP_VERSION_CHECK"] = "1"
+    # uv leaves compiling to the first import. If that is not saved, every kernel repeats it.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     command, *rest = words or ["lab"]
     if command in ("-h", "--help"):
         print(__doc__)

@@ -75,3 +75,12 @@ def test_an_unsupported_python_gets_one_sentence(version):
 
 def test_an_old_python_can_parse_it():
     ast.parse((start.ROOT / "start.py").read_bytes(), feature_version=(3, 7))
+
+
+def test_words_go_to_course_in_utf8_mode_with_bytecode_saved(installs, monkeypatch):
+    monkeypatch.setattr(start.os, "environ", {"PYTHONDONTWRITEBYTECODE": "1"})
+    monkeypatch.setattr(start, "hand_over", lambda *words: (words, dict(start.os.environ)))
+    words, env = start.main(["progress", "--csv"])
+    assert words == ("course_utils.cli", "progress", "--csv")
+    assert env["PYTHONUTF8"] == "1"
+    assert "PYTHONDONTWRITEBYTECODE" not in env
