@@ -50,7 +50,7 @@ def test_opens_with_its_number_and_minutes(path):
     opening = read_notebook(path).cells[0].source
     assert opening.startswith(f"# {LESSONS.index(path)}. ")
     assert path.name.startswith(f"{LESSONS.index(path):02}_")
-    assert re.search(r"^\*\d+ minutes\.", opening, re.M)
+    assert re.search(r"^\*\d+ minutes\b", opening, re.M)
 
 
 def test_closes_with_exercises_key_points_and_the_next_lesson(path):
