@@ -17,8 +17,11 @@ class Fact:
 
     @property
     def words(self) -> set[str]:
-        topic = "home" if self.topic in ("home city", "city", "location") else self.topic
-        return keywords(f"{self.text} {_ASKED_WITH.get(topic, '')}") - ABOUT_THE_USER
+        return keywords(f"{self.text} {_ASKED_WITH.get(self.subject, '')}") - ABOUT_THE_USER
+
+    @property
+    def subject(self) -> str:
+        return "home" if self.topic in ("home city", "location") else self.topic
 
 
 _USER = r"(?:the )?(?:user|travell?er|customer)"
@@ -48,6 +51,7 @@ _FORMS = [
 ]
 # The words by which a question, or a field of a schema, asks for each familiar topic.
 _ASKED_WITH = {
+    "city": "live",
     "name": "name called 名字 姓名 叫",
     "home": "home live city location based 住 城市",
     "job": "job work occupation profession 工作",
@@ -142,7 +146,7 @@ def replaces(new: Fact, old: Fact) -> bool:
         # Preferring a window seat rules out an aisle seat; liking green tea rules out nothing.
         same_kind = new.value.split()[-1] == old.value.split()[-1] and "prefer" in new.text
         return same_kind or keywords(new.value) == keywords(old.value)
-    return new.text == old.text or (bool(new.topic) and new.topic == old.topic)
+    return new.text == old.text or (bool(new.topic) and new.subject == old.subject)
 
 
 def facts_about(words: set[str], facts: list[Fact]) -> list[Fact]:
