@@ -34,8 +34,8 @@ class _Refused(Exception):
         return builder.add_edge(START, "ask_bank").compile()
     """,
 )
-def stubborn_rates(build: Callable[..., Any]) -> None:
-    def trial(error: type[Exception], failures: int) -> dict[str, Any]:
+async def stubborn_rates(build: Callable[..., Any]) -> None:
+    async def trial(error: type[Exception], failures: int) -> dict[str, Any]:
         calls = 0
 
         def fetch() -> float:
@@ -45,7 +45,7 @@ def stubborn_rates(build: Callable[..., Any]) -> None:
                 raise error("no rate today")
             return 7.25
 
-        rate = (build(fetch).invoke({}) or {}).get("rate")
+        rate = (await build(fetch).ainvoke({}) or {}).get("rate")  # the node may be async
         return {"rate": rate, "calls": calls}
 
     for when, error, failures, rate, calls in (
@@ -55,7 +55,7 @@ def stubborn_rates(build: Callable[..., Any]) -> None:
         ("kept raising ConnectionError", ConnectionError, 9, 7.0, 4),
         ("raised an error of the bank's own class", _Refused, 9, 7.0, 1),
     ):
-        expect(trial(error, failures), {"rate": rate, "calls": calls}, f"fetch() {when}.")
+        expect(await trial(error, failures), {"rate": rate, "calls": calls}, f"fetch() {when}.")
 
 
 @exercise(
@@ -116,7 +116,7 @@ def private_prices(build: Callable[..., Any]) -> None:
             charge(payment["key"], payment["amount"])
 
         builder = StateGraph(Payment).add_sequence([choose_key, pay])
-        return builder.add_edge(START, "choose_key").compile(saver)
+        return builder.add_edge(START, "choose_key").compile(checkpointer=saver)
     """,
 )
 def charge_once(build: Callable[..., Any]) -> None:

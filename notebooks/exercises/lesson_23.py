@@ -51,7 +51,8 @@ def storable_booking(to_record: Callable[..., Any]) -> None:
             removals = [RemoveMessage(id=message.id) for message in old]
             return {"messages": [*removals, model.invoke(recent)]}
 
-        return StateGraph(MessagesState).add_node(answer).add_edge(START, "answer").compile(saver)
+        builder = StateGraph(MessagesState).add_node(answer).add_edge(START, "answer")
+        return builder.compile(checkpointer=saver)
     """,
 )
 def bounded_thread(build: Callable[..., Any]) -> None:

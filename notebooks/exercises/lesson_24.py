@@ -5,12 +5,12 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from concierge.bookings import Booking, price_stay
-from concierge.context import Context
 from langchain.agents import create_agent
 from langchain.messages import HumanMessage
 from langchain.tools import tool
 
+from concierge.bookings import Booking, price_stay
+from concierge.context import Context
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect, require
 

@@ -38,6 +38,7 @@ def read_stream(final_reply: Callable[..., Any]) -> None:
         ("stopped after two tokens", tokens, None),
         ("ended in an error event", tokens + event("error", status=503, detail="Away."), None),
         ("was a saved reply, with no tokens", event("done", reply="已预订。"), "已预订。"),
+        ("ended in a pause, so its reply is empty", event("done", reply="", pause="May I?"), ""),
         ("stopped before the data of done", [*tokens, "event: done"], None),
         ("was empty", [], None),
     ):
@@ -59,6 +60,10 @@ def private_threads(thread_id_for: Callable[..., Any]) -> None:
     sample = thread_id_for("mei", "trip")
     require(isinstance(sample, str), f"Return a string. Got: {type(sample).__name__}.")
     expect(thread_id_for("mei", "trip"), sample, "I asked twice for the same user and name.")
+    require(
+        sample != str(hash(("mei", "trip"))),
+        "hash() of text differs in each Python process, so a restart would lose every thread.",
+    )
     # Whatever the answer puts between the two parts, a user can put in a name.
     own_separator = sample.partition("mei")[2].rpartition("trip")[0]
     pairs = list(product(("mei", "Mei", "omar"), ("trip", "work")))
@@ -83,7 +88,7 @@ def private_threads(thread_id_for: Callable[..., Any]) -> None:
         async def take_turn(thread_id: str, text: str) -> None:
             async with locks.setdefault(thread_id, asyncio.Lock()):
                 config = {"configurable": {"thread_id": thread_id}}
-                await graph.ainvoke({"messages": [("user", text)]}, config)
+                await graph.ainvoke({"messages": [HumanMessage(text)]}, config)
 
         return take_turn
     """,
