@@ -22,13 +22,12 @@ import httpx
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "notebooks"))
 
+from benchmarks.service_client import Service, client_for, outcome, running_service
 from concierge.assistant import build_concierge
 from concierge.bookings import list_bookings
 from concierge.context import Context
 from concierge.search_tools import search_tools
 from concierge.service.postgres import open_postgres
-
-from benchmarks.service_client import Service, client_for, outcome, running_service
 from course_utils.offline.model import OfflineChatModel
 from course_utils.postgres import ScratchDatabase
 

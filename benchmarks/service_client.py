@@ -15,9 +15,9 @@ from typing import Any, Literal
 
 import httpx
 import psutil
+
 from concierge.context import Context
 from concierge.service.identity import issue_token
-
 from course_utils.paths import NOTEBOOKS
 
 SECRET = secrets.token_urlsafe()

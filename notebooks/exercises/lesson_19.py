@@ -5,11 +5,11 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
-from concierge.loopback import without_proxy
 from fastmcp import Client, FastMCP
 from fastmcp.client.transports import StreamableHttpTransport
 from langchain.tools import BaseTool
 
+from concierge.loopback import without_proxy
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
 

@@ -3,14 +3,14 @@
 import asyncio
 
 import pytest
-from concierge.assistant import build_concierge
-from concierge.bookings import list_bookings
-from concierge.context import Context
-from concierge.mcp_server import server
 from langchain_core._api import suppress_langchain_beta_warning
 from langgraph.types import Command
 from pydantic import ValidationError
 
+from concierge.assistant import build_concierge
+from concierge.bookings import list_bookings
+from concierge.context import Context
+from concierge.mcp_server import server
 from course_utils.offline.model import OfflineChatModel
 
 with suppress_langchain_beta_warning():

@@ -3,12 +3,12 @@ from datetime import date, timedelta
 from uuid import uuid4
 
 import pytest
-from concierge.bookings import book_hotel, list_bookings
-from concierge.context import Context
 from langchain.messages import AIMessage
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
 
+from concierge.bookings import book_hotel, list_bookings
+from concierge.context import Context
 from course_utils import CourseError
 
 STAY = {"hotel": "Wild Goose Inn", "check_in": "2027-03-01", "check_out": "2027-03-04", "guests": 2}

@@ -1,7 +1,8 @@
 import pytest
+from fastmcp.exceptions import ToolError
+
 from concierge.catalogue import HOTELS, RESTAURANTS, mentioned
 from concierge.mcp_server import search_hotels, search_restaurants
-from fastmcp.exceptions import ToolError
 
 PLACES = [*HOTELS, *RESTAURANTS]
 

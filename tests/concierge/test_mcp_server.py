@@ -5,13 +5,13 @@ from contextlib import asynccontextmanager
 import httpx
 import psutil
 import pytest
-from concierge.loopback import serve, without_proxy
-from concierge.mcp_server import server
 from fastmcp import Client, FastMCP
 from fastmcp.client.transports import StdioTransport, StreamableHttpTransport
 from fastmcp.server.auth import StaticTokenVerifier
 from langchain_core._api import suppress_langchain_beta_warning
 
+from concierge.loopback import serve, without_proxy
+from concierge.mcp_server import server
 from course_utils.paths import NOTEBOOKS
 from tests.mocks.server import closed_origin
 

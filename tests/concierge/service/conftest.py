@@ -3,11 +3,11 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 
 import pytest
+
+from benchmarks.service_client import SECRET, client_for
 from concierge.loopback import serve
 from concierge.service.app import create_app
 from concierge.service.sqlite import open_sqlite
-
-from benchmarks.service_client import SECRET, client_for
 from course_utils.offline.model import OfflineChatModel
 from course_utils.postgres import ScratchDatabase
 

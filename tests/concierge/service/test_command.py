@@ -6,12 +6,12 @@ import sys
 from importlib import import_module
 
 import pytest
+
+from benchmarks.service_client import SECRET, client_for, outcome, running_service
 from concierge.context import Context
 from concierge.service.__main__ import main
 from concierge.service.identity import read_token
 from concierge.service.sqlite import open_sqlite
-
-from benchmarks.service_client import SECRET, client_for, outcome, running_service
 from course_utils import CourseError
 from course_utils.paths import NOTEBOOKS
 from tests.concierge.service.test_routes import BOOK, LOOK_UP, resume, say

@@ -5,12 +5,12 @@ from contextlib import asynccontextmanager
 
 import psycopg
 import pytest
-from concierge.loopback import serve
-from concierge.service.app import create_app
-from concierge.service.postgres import open_postgres
 
 from benchmarks import crash
 from benchmarks.service_client import SECRET, client_for, events, outcome, running_service
+from concierge.loopback import serve
+from concierge.service.app import create_app
+from concierge.service.postgres import open_postgres
 from course_utils import CourseError
 from tests.concierge.service.conftest import Gate
 from tests.concierge.service.test_routes import said, say

@@ -7,13 +7,13 @@ from urllib.parse import urlsplit
 
 import jwt
 import pytest
+from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+
+from benchmarks.service_client import SECRET, events, outcome
 from concierge.context import Context
 from concierge.service import turns
 from concierge.service.app import LONGEST_TEXT
 from concierge.service.identity import issue_token
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
-
-from benchmarks.service_client import SECRET, events, outcome
 
 BOOK = "Book Wild Goose Inn from 2027-03-01 to 2027-03-04 for 2 guests."
 LOOK_UP = "Show my bookings."
