@@ -74,13 +74,15 @@ def _add_graph(
         to_earlier = place.get(edge.target, len(place)) < place.get(edge.source, 0)
         loops_back = to_earlier and edge.source in _reached(drawable.edges, edge.target)
         tail, head = (edge.target, edge.source) if loops_back else (edge.source, edge.target)
+        # A box's border, or running downwards its title, would leave room for an arrowhead only.
+        is_cramped = tail in boxes or edge.conditional or canvas.graph_attr["rankdir"] == "TB"
         canvas.add_edge(
             way_out[tail],
             way_in[head],
             dir="back" if loops_back else "forward",
             style="dashed" if is_choice else "solid",
             label=label(f" {routes} ") if routes else "",
-            minlen=2 if head in boxes and (tail in boxes or edge.conditional) else 1,
+            minlen=2 if head in boxes and is_cramped else 1,
             weight=2 if is_only_way_in else 1,  # draws a node in the first step that can run it
             ltail=boxes.get(tail, "") if tail != head else "",
             lhead=boxes.get(head, "") if tail != head else "",

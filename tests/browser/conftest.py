@@ -3,17 +3,15 @@
 import json
 import os
 import re
-import secrets
 import shutil
-import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-PATIENCE_SECONDS = 180
+from tests.labs import PATIENCE_SECONDS, running_lab
+
 # Chromium and JupyterLab both call home unless told not to.
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
@@ -22,12 +20,6 @@ CHROMIUM_FLAGS = [
     "--disable-quic",
     "--disable-sync",
     "--no-first-run",
-]
-LAB_FLAGS = [
-    "--no-browser",
-    "--port=0",
-    "--LabApp.news_url=None",
-    "--LabApp.extension_manager=readonly",
 ]
 LAB_SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -50,29 +42,15 @@ def lab(tmp_path_factory):
         path = home / "config/lab/user-settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
         path.parent.mkdir(parents=True)
         path.write_text(json.dumps(settings), encoding="utf-8")
-    token = secrets.token_hex()
-    env = {**os.environ, "JUPYTER_TOKEN": token}
-    env |= {
-        f"JUPYTER_{kind.upper()}_DIR": str(home / kind) for kind in ("config", "data", "runtime")
-    }
-    command = [sys.executable, "-m", "course_utils.cli", "lab", *LAB_FLAGS]
-    with (home / "log").open("wb") as log:
-        server = subprocess.Popen(command, cwd=home, env=env, stdout=log, stderr=log)
-    try:
-        yield Lab(home / "my-course", address_of(server, home), token)
-    finally:
-        server.terminate()
-        server.wait(PATIENCE_SECONDS)
-
-
-def address_of(server, home):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while server.poll() is None and time.monotonic() < deadline:
-        for path in home.glob("runtime/jpserver-*.json"):
-            if (text := path.read_text(encoding="utf-8")).rstrip().endswith("}"):
-                return json.loads(text)["url"]
-        time.sleep(0.2)
-    pytest.fail(f"JupyterLab did not start:\n{(home / 'log').read_text(encoding='utf-8')}")
+    command = [
+        sys.executable,
+        "-m",
+        "course_utils.cli",
+        "lab",
+        "--LabApp.extension_manager=readonly",
+    ]
+    with running_lab(command, home, dict(os.environ)) as (info, _client):
+        yield Lab(home / "my-course", info["url"], info["token"])
 
 
 @pytest.fixture
