@@ -75,7 +75,12 @@ def turn_counter(count_turns: Callable[..., Any]) -> None:
         for text in texts:
             agent.invoke({"messages": [{"role": "user", "content": text}]}, config)
         before = agent.get_state(config).config
-        expect(count_turns(agent, thread_id), len(texts), f"I counted the thread {thread_id!r}.")
+        expect(
+            count_turns(agent, thread_id),
+            len(texts),
+            f"I counted the thread {thread_id!r}.",
+            "Count only the human messages: a turn with a tool call has more than two messages.",
+        )
         require(agent.get_state(config).config == before, "Read the thread without changing it.")
 
 
@@ -105,6 +110,11 @@ def lasting_chat(answer: Callable[..., Any]) -> None:
         for thread_id, name in names.items():
             reply = answer(model, str(moved), thread_id, "What is my name?")
             require(isinstance(reply, str), f"Return the text. Got: {type(reply).__name__}.")
+            require(
+                not any(other in reply for other in names.values() if other != name),
+                f"I gave the name {name} on thread {thread_id!r}. Got: {reply}\n"
+                "That is another thread's name. Do you use the thread id that you are given?",
+            )
             require(
                 name in reply,
                 f"I gave the name {name} on thread {thread_id!r}, moved the file and asked for it "

@@ -37,11 +37,13 @@ def summarizing_agent(build: Callable[..., Any]) -> None:
     for text in ["My name is Ingrid.", *["Thank you."] * 4, "What is my name?"]:
         messages = agent.invoke({"messages": [HumanMessage(text)]}, _thread("1"))["messages"]
         sizes.append(len(messages))
+    require(sizes[1] > 2, "The second message found an empty thread. Is there a checkpointer?")
     expect(
         sizes,
         [2, 4, 6, 8, 4, 6],
         "I sent six messages on one thread, and counted the state's messages after each reply.",
-        "The fifth turn should end with a summary, the two kept messages and the reply.",
+        "The fifth turn should end with a summary, the two kept messages and the reply. "
+        'Are both trigger and keep set, in "messages"?',
     )
     require("Ingrid" in messages[-1].text, f"The name was lost. Got: {messages[-1].text}")
 

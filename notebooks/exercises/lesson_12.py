@@ -46,7 +46,7 @@ def every_night(total_nights: Callable[..., Any]) -> None:
             f"{user_id} has {count} trips of 3 nights each.",
             "Are other travellers' trips counted?"
             if isinstance(got, int) and got > 3 * count
-            else "Does search return all of them?",
+            else "Does search return all of them? Any one limit can be too small: use offset too.",
         )
 
 

@@ -100,6 +100,8 @@ def full_erasure(erase: Callable[..., Any]) -> None:
                 },
                 {"items": 2 * left, "threads": left},
                 f"I erased ana, who had {2 * size} items, and counted what {user_id} has left.",
+                "Read the thread ids while they are still in the store, and get every item of "
+                "this traveller, and no other's.",
             )
 
 

@@ -10,6 +10,6 @@ WRONG = {
     "lasting_chat": [
         ("checkpointer=saver", "checkpointer=InMemorySaver()", "saved in the file"),
         ("from_conn_string(path)", 'from_conn_string(":memory:")', "no file"),
-        ('"thread_id": thread_id', '"thread_id": "1"', "I gave the name Ingrid"),
+        ('"thread_id": thread_id', '"thread_id": "1"', "another thread's name"),
     ],
 }

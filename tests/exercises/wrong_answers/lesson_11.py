@@ -1,7 +1,7 @@
 WRONG = {
     "summarizing_agent": [
         ('trigger=("messages", 8), ', "", "[2, 4, 6, 8, 10, 12]"),
-        (", checkpointer=InMemorySaver()", "", "[2, 2, 2, 2, 2, 2]"),
+        (", checkpointer=InMemorySaver()", "", "Is there a checkpointer?"),
     ],
     "running_summary": [
         ('state.get("summary")', "None", "The earlier one was lost"),
