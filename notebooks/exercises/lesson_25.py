@@ -117,7 +117,10 @@ async def one_at_a_time(queued: Callable[..., Any]) -> None:
 
     await finish("Three turns on one thread never ended.", *(("a", text) for text in "123"))
     saved = graph.get_state({"configurable": {"thread_id": "a"}}).values.get("messages", [])
-    kept = sorted(str(message.text) for message in saved if message.type == "human")
-    expect(kept, ["1", "2", "3"], "I sent three turns at once on one thread. These were kept.")
+    expect(
+        sorted(str(message.text) for message in saved),
+        ["1", "2", "3", "Noted.", "Noted.", "Noted."],
+        "I sent three turns at once on one thread. These were kept, in sorted order.",
+    )
     await finish("After a turn failed, its thread stayed locked.", ("b", "fail"), ("b", "again"))
     await finish("A turn waited for one on a different thread.", ("c", "meet"), ("d", "meet"))
