@@ -63,7 +63,7 @@ def _add_graph(
             box.add_node(node_id, **_look(node, nested=box is not canvas))
             way_in[name] = way_out[name] = node_id
     place = {name: number for number, name in enumerate(_reached(drawable.edges, START))}
-    plain_edges = getattr(getattr(graph, "builder", None), "edges", set())
+    plain_edges = getattr(getattr(graph, "builder", None), "edges", ())
     lines = []
     for edge in sorted(drawable.edges, key=lambda e: [place.get(end, len(place)) for end in e[:2]]):
         routes = _routes(graph, edge)

@@ -95,9 +95,9 @@ class OfflineChatModel(BaseChatModel):
     ) -> Iterator[ChatGenerationChunk]:
         reply = self._reply(messages, **kwargs)
         for token in re.findall(rf"\s*(?:[{HAN}]{{1,2}}|[^\s{HAN}]+)|\s+", reply.text):
-            yield ChatGenerationChunk(message=AIMessageChunk(token))
+            yield ChatGenerationChunk(message=AIMessageChunk(content=token))
         last = AIMessageChunk(
-            "",
+            content="",
             tool_call_chunks=[
                 {
                     "name": call["name"],
