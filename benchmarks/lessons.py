@@ -64,7 +64,7 @@ def measure(lessons: list[Path], repeats: int) -> tuple[float, dict[Path, float]
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("numbers", nargs="*", type=int, help="lessons to time; default: all")
-    parser.add_argument("--repeats", type=int, default=1, help="runs of each; the median counts")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each; the median counts")
     args = parser.parse_args()
     lessons = [p for p in lesson_paths() if not args.numbers or int(p.name[:2]) in args.numbers]
     if why_no_postgres():

@@ -5,8 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from filelock import FileLock
-
 from course_utils.errors import CourseError
 
 MANIFEST = ".course.json"  # written by `course init`; marks a folder as a working copy
@@ -46,6 +44,8 @@ def read_passes(folder: Path) -> dict[str, list[str]]:
 
 def record_pass(lesson: str, exercise: str) -> None:
     """Note a pass. Outside a working copy it does nothing, and it never stops a lesson."""
+    from filelock import FileLock  # here, so that opening a lesson does not pay for it
+
     with suppress(OSError, CourseError):
         folder = enclosing_working_copy()
         if folder is not None:
