@@ -14,7 +14,7 @@ from uvicorn.supervisors import Multiprocess
 
 from concierge.service.app import create_app
 from concierge.service.identity import read_secret
-from concierge.service.storage import Storage
+from concierge.service.storage import Storage, stamp_format
 from course_utils import CourseError, chat_model
 from course_utils.settings import setting
 
@@ -67,8 +67,8 @@ def _database(sqlite: Path | None) -> AbstractAsyncContextManager[Storage]:
 
 
 async def _try_database(sqlite: Path | None) -> None:
-    async with _database(sqlite):
-        pass
+    async with _database(sqlite) as storage:
+        await stamp_format(storage.store)
 
 
 def _listen(host: str, port: int) -> socket.socket:
