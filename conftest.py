@@ -2,10 +2,12 @@
 
 import os
 import tempfile
+from functools import partial
 
+import nbval.kernel
 import pytest
 
-from course_utils.cli.kernel import OFFLINE_SETTINGS
+from course_utils.cli.kernel import OFFLINE_SETTINGS, retrying_start
 from course_utils.postgres import why_no_postgres
 from tests import guards
 
@@ -48,6 +50,8 @@ def pytest_sessionstart(session):
         patch.setenv(name, value)
     patch.setenv("PYTHONPATH", guards.FOLDER, prepend=os.pathsep)
     patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each kernel compiles the libraries
+    start_kernel = partial(retrying_start, nbval.kernel.start_new_kernel)
+    patch.setattr(nbval.kernel, "start_new_kernel", start_kernel)
     profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     session.config.add_cleanup(profile.cleanup)
     patch.setenv("IPYTHONDIR", profile.name)  # not the user's start-up files or history

@@ -1,8 +1,9 @@
 """Run a notebook from top to bottom in a fresh kernel of this Python."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -17,10 +18,28 @@ OFFLINE_SETTINGS = {
 }
 
 
+def retrying_start(start: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """Call a function that starts a kernel, again if the kernel never answered.
+
+    Jupyter picks free ports before the kernel binds them, and another process can take one first.
+    """
+    for _ in range(2):
+        try:
+            return start(*args, **kwargs)
+        except RuntimeError as error:
+            if not str(error).startswith(("Kernel died before replying", "Kernel didn't respond")):
+                raise
+    return start(*args, **kwargs)
+
+
 def execute(
     notebook: NotebookNode, folder: Path, env: Mapping[str, str], timeout: int = 300
 ) -> None:
     """Fill in the notebook's outputs; a failing cell raises nbclient's `CellExecutionError`."""
+    retrying_start(_execute, notebook, folder, env, timeout)
+
+
+def _execute(notebook: NotebookNode, folder: Path, env: Mapping[str, str], timeout: int) -> None:
     from jupyter_client.kernelspec import KernelSpecManager
     from jupyter_client.manager import AsyncKernelManager
     from nbclient import NotebookClient
