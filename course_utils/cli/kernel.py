@@ -1,5 +1,6 @@
 """Run a notebook from top to bottom in a fresh kernel of this Python."""
 
+import atexit
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -56,4 +57,7 @@ def _execute(notebook: NotebookNode, folder: Path, env: Mapping[str, str], timeo
         store_widget_state=False,
         extra_arguments=["--HistoryManager.hist_file=:memory:", "--IPKernelApp.log_level=ERROR"],
     )
-    client.execute(cwd=str(folder), env={**os.environ, **env}, cleanup_kc=True)
+    try:
+        client.execute(cwd=str(folder), env={**os.environ, **env}, cleanup_kc=True)
+    finally:
+        atexit.unregister(client._cleanup_kernel)  # left behind by a failed start, and it raises
