@@ -34,8 +34,9 @@ def pytest_configure(config):
     network_guard.install()
 
 
-@pytest.hookimpl(trylast=True)  # after xdist has started its workers, which guard themselves
+@pytest.hookimpl(wrapper=True)
 def pytest_sessionstart(session):
+    yield  # xdist starts its workers first: one that inherited the guard could never lift it
     patch = pytest.MonkeyPatch()
     session.config.add_cleanup(patch.undo)
     for name in list(os.environ):

@@ -80,6 +80,12 @@ def test_planted_faults_fail_and_nothing_else_does(tmp_path, monkeypatch):
     assert dict(zip(CELLS, verdicts, strict=False)) == expected, result.stdout + result.stderr
 
 
+def test_the_downloads_fixture_lifts_the_guard_here_and_in_a_child(downloads):
+    """A cached model would hide a guard that stays on, as one inherited by a worker does."""
+    exec(REACH_OUT)
+    assert subprocess.run([sys.executable, "-c", REACH_OUT]).returncode == 0
+
+
 def test_run_notebook_notices_a_swallowed_refusal():
     with pytest.raises(AssertionError, match="loopback only"):
         run_notebook(notebook_of(SWALLOWED))
