@@ -5,7 +5,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langgraph.errors import GraphRecursionError
 from langgraph.graph import START, MessagesState, StateGraph
 
-from tests.memory.lessons import run_lesson
+from tests.lesson_code import run_lesson
 
 
 class CountTries(BaseCallbackHandler):

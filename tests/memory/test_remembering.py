@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from tests.memory.lessons import run_lesson
+from tests.lesson_code import run_lesson
 
 
 @dataclass

@@ -2,25 +2,15 @@
 
 import re
 
-from course_utils.cli.files import lesson_paths, read_notebook
+from course_utils.cli.files import lesson_paths
 from course_utils.cli.kernel import OFFLINE_SETTINGS
 from tests.kernels import notebook_of, run_notebook
+from tests.lesson_code import code_of
 
 
 def lessons_with_a_model():
     uses_one = re.compile(r"chat_model|concierge\.service")  # the service makes its own
     return [path for path in lesson_paths() if any(map(uses_one.search, code_of(path)))]
-
-
-def code_of(path):
-    """Return a lesson's code, less the exercises: they are checked offline whatever is set."""
-    sources = []
-    for cell in read_notebook(path).cells:
-        if cell.cell_type == "code":
-            sources.append(cell.source)
-        elif re.search(r"^## Exercises", cell.source, re.MULTILINE):
-            break
-    return sources
 
 
 def run_lessons(runs):
