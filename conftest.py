@@ -7,8 +7,9 @@ from functools import partial
 import nbval.kernel
 import pytest
 
-from course_utils.cli.kernel import OFFLINE_SETTINGS, retrying_start
+from course_utils.lessons.running import retrying_start
 from course_utils.postgres import why_no_postgres
+from course_utils.settings import OFFLINE_SETTINGS
 from tests import guards
 
 PROXIES = [

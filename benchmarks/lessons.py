@@ -14,10 +14,12 @@ from statistics import mean, median
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from course_utils.cli.files import lesson_paths, read_notebook
-from course_utils.cli.kernel import OFFLINE_SETTINGS, execute
+from course_utils.lessons.catalogue import lesson_paths
+from course_utils.lessons.notebooks import read_notebook
+from course_utils.lessons.running import execute
 from course_utils.paths import NOTEBOOKS
 from course_utils.postgres import why_no_postgres
+from course_utils.settings import OFFLINE_SETTINGS
 
 LESSONS_BETWEEN_FLOORS = 5  # so that the floor sees the same drift in load as the lessons
 # What is measured, over which lessons, and the most that it may be, in floors.

@@ -13,8 +13,8 @@ OUTCOMES = ("rightly answered", "rightly escalated", "needlessly escalated", "wr
 
 
 def main() -> None:
-    rag, _ = run_lesson(16, through="def is_retrieved")
-    desk, _ = run_lesson(17, through="counts = ")
+    rag, _ = run_lesson(16, through="e5770f46")
+    desk, _ = run_lesson(17, through="19626b55")
     kinds, questions = desk.KINDS, rag.answerable
     missed = [item for item in questions if not rag.is_retrieved(item, rag.index, 4)]
 

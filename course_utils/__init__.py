@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from course_utils.display.graph import show_graph
     from course_utils.display.history import show_history
     from course_utils.display.messages import show_messages
+    from course_utils.display.real_runs import note_unless, show_recording
     from course_utils.display.run import show_run
     from course_utils.documents import load_documents
     from course_utils.providers.chat import chat_model
@@ -27,9 +28,11 @@ __all__ = [
     "data_path",
     "embeddings",
     "load_documents",
+    "note_unless",
     "show_graph",
     "show_history",
     "show_messages",
+    "show_recording",
     "show_run",
     "web_search",
     "wikipedia_search",
@@ -41,9 +44,11 @@ _MODULE_OF = {
     "count_tokens": "tokens",
     "embeddings": "providers.embedders",
     "load_documents": "documents",
+    "note_unless": "display.real_runs",
     "show_graph": "display.graph",
     "show_history": "display.history",
     "show_messages": "display.messages",
+    "show_recording": "display.real_runs",
     "show_run": "display.run",
     "web_search": "providers.search",
     "wikipedia_search": "providers.search",

@@ -17,10 +17,10 @@ from IPython.display import display
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.tracers.context import register_configure_hook
 
-from course_utils.progress import record_pass
+from course_utils.passes import record_pass
+from course_utils.settings import OFFLINE_CHOICES
 
 STEP_LIMIT = 200
-_OFFLINE = dict.fromkeys(("COURSE_MODEL", "COURSE_EMBEDDINGS", "COURSE_SEARCH"), "offline")
 _COLOURS = {"not started": "#888888", "not yet": "#d9822b", "passed": "#2e9e5b"}
 
 
@@ -134,14 +134,14 @@ def exercise(*, hints: Sequence[str], solution: str) -> Callable[[Callable[..., 
 
 @contextmanager
 def _offline(watch: _Watch) -> Iterator[None]:
-    before = {name: os.environ[name] for name in _OFFLINE if name in os.environ}
-    os.environ.update(_OFFLINE)
+    before = {name: os.environ[name] for name in OFFLINE_CHOICES if name in os.environ}
+    os.environ.update(OFFLINE_CHOICES)
     token = _watch.set(watch)
     try:
         yield
     finally:
         _watch.reset(token)
-        for name in _OFFLINE:
+        for name in OFFLINE_CHOICES:
             del os.environ[name]
         os.environ.update(before)
 

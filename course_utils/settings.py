@@ -32,6 +32,13 @@ KEYS = (
 )
 NAMES = (*CHOICES, *URLS, "COURSE_TIMEOUT", "COURSE_CONTACT", "LANGSMITH_TRACING", *KEYS)
 ENVIRONMENT = "the environment"
+# The environment beats a `.env`, so these hold whatever the learner has set up.
+OFFLINE_CHOICES = dict.fromkeys(CHOICES, "offline")
+OFFLINE_SETTINGS = OFFLINE_CHOICES | {
+    "COURSE_POSTGRES_URL": "",
+    "LANGSMITH_TRACING": "false",
+    "LANGSMITH_TRACING_V2": "false",
+}
 
 # Quotes as a word processor curls them, and the invisible marks that ride along with a paste.
 _RETYPED = str.maketrans(

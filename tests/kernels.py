@@ -4,7 +4,7 @@ import copy
 
 import nbformat
 
-from course_utils.cli.kernel import execute
+from course_utils.lessons.running import execute
 from course_utils.paths import NOTEBOOKS
 from tests.guards import REFUSAL
 

@@ -6,25 +6,30 @@ import sys
 from contextlib import redirect_stdout
 from types import ModuleType
 
-from course_utils.cli.files import lesson_paths, read_notebook
+from course_utils.lessons.catalogue import lesson_paths
+from course_utils.lessons.notebooks import read_notebook
+
+
+def cells_of(path):
+    """Return a lesson's code cells, less the exercises, which are always checked offline."""
+    cells = []
+    for cell in read_notebook(path).cells:
+        if cell.cell_type == "code":
+            cells.append(cell)
+        elif re.search(r"^## Exercises", cell.source, re.MULTILINE):
+            break
+    return cells
 
 
 def code_of(path):
-    """Return a lesson's code, less the exercises: they are checked offline whatever is set."""
-    sources = []
-    for cell in read_notebook(path).cells:
-        if cell.cell_type == "code":
-            sources.append(cell.source)
-        elif re.search(r"^## Exercises", cell.source, re.MULTILINE):
-            break
-    return sources
+    return [cell.source for cell in cells_of(path)]
 
 
 def run_lesson(number, *, through, changes=None):
-    """Run up to the first cell that contains `through`; return its names and what it printed."""
+    """Run up to the cell whose id is `through`; return its names and what it printed."""
     [path] = [path for path in lesson_paths() if path.name.startswith(f"{number:02}_")]
-    cells = code_of(path)
-    cells = cells[: 1 + next(i for i, cell in enumerate(cells) if through in cell)]
+    last = [cell.id for cell in cells_of(path)].index(through)
+    cells = code_of(path)[: last + 1]
     for old, new in (changes or {}).items():
         assert any(old in cell for cell in cells), f"Lesson {number} no longer has {old!r}"
         cells = [cell.replace(old, new) for cell in cells]

@@ -5,7 +5,8 @@ import re
 import pytest
 
 import course_utils
-from course_utils.cli.files import lesson_paths, read_notebook
+from course_utils.lessons.catalogue import lesson_paths
+from course_utils.lessons.notebooks import read_notebook
 from course_utils.paths import COURSE_ROOT
 
 

@@ -8,8 +8,9 @@ from mistune import html
 
 from course_utils.cli import init
 from course_utils.cli.bundle import FOLDERS
-from course_utils.cli.files import files_under, read_notebook
-from course_utils.cli.links import is_relative
+from course_utils.files import files_under
+from course_utils.lessons.links import is_relative
+from course_utils.lessons.notebooks import read_notebook
 from course_utils.paths import COURSE_ROOT
 
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from packaging.requirements import Requirement
 
-from course_utils.cli.files import files_under
 from course_utils.errors import CourseError
+from course_utils.files import files_under
 from course_utils.paths import COURSE_ROOT
 
 

@@ -95,7 +95,7 @@ def kernel() -> str:
     from jupyter_client.kernelspec import KernelSpecManager
     from nbformat.v4 import new_code_cell, new_notebook
 
-    from course_utils.cli.kernel import execute
+    from course_utils.lessons.running import execute
 
     execute(new_notebook(cells=[new_code_cell("import course_utils")]), Path.cwd(), {}, timeout=60)
     found = "starts, and imports course_utils"

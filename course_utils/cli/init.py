@@ -6,11 +6,12 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-from course_utils.cli.files import files_under, notebook_bytes, read_notebook, write_atomically
-from course_utils.cli.links import relink
 from course_utils.errors import CourseError
+from course_utils.files import files_under, write_atomically
+from course_utils.lessons.links import relink
+from course_utils.lessons.notebooks import notebook_bytes, read_notebook
+from course_utils.passes import MANIFEST, enclosing_working_copy
 from course_utils.paths import COURSE_ROOT, NOTEBOOKS
-from course_utils.progress import MANIFEST, enclosing_working_copy
 
 FORMAT = 1
 # What became of a file, as the report words it.

@@ -3,8 +3,8 @@
 import argparse
 import os
 
-from course_utils.cli.files import lesson_paths
 from course_utils.cli.init import default_folder, update_and_report
+from course_utils.lessons.catalogue import lesson_paths
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

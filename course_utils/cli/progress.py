@@ -11,10 +11,11 @@ from pathlib import Path
 
 from wcwidth import wcswidth
 
-from course_utils.cli.files import lesson_paths, read_notebook
 from course_utils.cli.init import default_folder
 from course_utils.errors import CourseError
-from course_utils.progress import MANIFEST, PROGRESS, read_passes
+from course_utils.lessons.catalogue import lesson_paths
+from course_utils.lessons.notebooks import read_notebook
+from course_utils.passes import MANIFEST, PROGRESS, read_passes
 
 Exercises = dict[str, list[str]]  # names, by the lesson's file name without .ipynb
 CHECK = re.compile(r"^(\w+)\.check\(", re.MULTILINE)

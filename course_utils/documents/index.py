@@ -20,7 +20,7 @@ import numpy as np
 from langchain_core.documents import Document
 from langchain_core.embeddings import Embeddings
 
-from course_utils.documents.progress import with_progress
+from course_utils.documents.progress_bar import with_progress
 from course_utils.errors import CourseError
 from course_utils.providers.embedders import embedder_name
 

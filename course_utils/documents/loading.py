@@ -7,7 +7,7 @@ from pathlib import Path
 
 from langchain_core.documents import Document
 
-from course_utils.documents.progress import with_progress
+from course_utils.documents.progress_bar import with_progress
 from course_utils.documents.text import read_text
 from course_utils.errors import CourseError
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pymupdf
 
 from course_utils.documents.layout import page_text
-from course_utils.documents.progress import with_progress
+from course_utils.documents.progress_bar import with_progress
 from course_utils.documents.text import tidy
 from course_utils.errors import CourseError
 

@@ -21,11 +21,15 @@ from course_utils.offline.skills import respond
 from course_utils.offline.words import HAN
 from course_utils.tokens import count_tokens
 
+# Given the messages, and each tool's name, description and parameters. None passes.
+StandIn = Callable[[list[BaseMessage], list[dict[str, Any]]], str | AIMessage | None]
+
 
 class OfflineChatModel(BaseChatModel):
     """A rule-based stand-in for an LLM: a pure function of its messages and tools."""
 
     model_name: str = "offline"
+    stand_in: StandIn | None = None
 
     @property
     def _llm_type(self) -> str:
@@ -53,7 +57,11 @@ class OfflineChatModel(BaseChatModel):
         ]
         names = [tool.name for tool in tools]
         check_request(messages, names)
-        answer = respond(Prompt(messages, tools, _choice(options.get("tool_choice"), names)))
+        answer: Any = self.stand_in(messages, functions) if self.stand_in else None
+        if isinstance(answer, AIMessage):
+            answer = [dict(call) for call in answer.tool_calls] or str(answer.text)
+        if answer is None:
+            answer = respond(Prompt(messages, tools, _choice(options.get("tool_choice"), names)))
 
         if isinstance(answer, str):
             reply = AIMessage(answer)

@@ -2,7 +2,7 @@
 
 from langchain_core.language_models import BaseChatModel
 
-from course_utils.offline.model import OfflineChatModel
+from course_utils.offline.model import OfflineChatModel, StandIn
 from course_utils.providers.announce import announce
 from course_utils.providers.endpoints import endpoint_for
 from course_utils.providers.failures import explained
@@ -12,15 +12,19 @@ from course_utils.settings import choice
 PROVIDERS = ("qwen", "tongyi", "deepseek", "openai", "compatible")
 
 
-def chat_model() -> BaseChatModel:
-    """Return the model that `COURSE_MODEL` names: by default, the offline one."""
+def chat_model(*, stand_in: StandIn | None = None) -> BaseChatModel:
+    """Return the model that `COURSE_MODEL` names: by default, the offline one.
+
+    Offline, `stand_in(messages, tools)` is tried before the model's skills; it returns text, an
+    `AIMessage` with tool calls, or None to pass. A real model ignores it.
+    """
     provider, name = choice("COURSE_MODEL", ["offline"], PROVIDERS)
     follow_tracing_settings()
     if provider == "offline":
         announce(
             "Model", "offline (a rule-based stand-in; set COURSE_MODEL in .env for a real one)"
         )
-        return OfflineChatModel()
+        return OfflineChatModel(stand_in=stand_in)
     endpoint = endpoint_for(provider, name, "COURSE_MODEL", "COURSE_BASE_URL")
     if provider == "tongyi":
         from course_utils.providers.tongyi import connect_chat

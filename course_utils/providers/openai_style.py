@@ -9,10 +9,10 @@ from langchain_openai import ChatOpenAI, OpenAIEmbeddings
 from pydantic import Field
 
 from course_utils.providers.endpoints import Endpoint
+from course_utils.providers.forcing import Options, forced_tools, instructed
 from course_utils.providers.qwen_dialect import for_qwen
 from course_utils.providers.real_embeddings import Numbered, RealEmbeddings
 from course_utils.providers.real_model import RealModel, Request
-from course_utils.providers.structure import Options, forced_tools, instructed
 
 
 class OpenAI(RealModel, ChatOpenAI):

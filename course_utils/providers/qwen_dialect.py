@@ -2,8 +2,8 @@
 
 from langchain_core.messages import BaseMessage
 
+from course_utils.providers.forcing import REMINDER, Options, forced_tools, instructed
 from course_utils.providers.real_model import Request
-from course_utils.providers.structure import REMINDER, Options, forced_tools, instructed
 
 
 def for_qwen(messages: list[BaseMessage], options: Options) -> Request:

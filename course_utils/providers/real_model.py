@@ -11,10 +11,10 @@ from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResu
 from langchain_core.runnables import Runnable
 from pydantic import Field
 
-from course_utils.providers import structure
+from course_utils.providers import forcing
 from course_utils.providers.endpoints import Endpoint
 from course_utils.providers.failures import ProviderError, Refusal, explained, retried
-from course_utils.providers.structure import Options
+from course_utils.providers.forcing import Options
 from course_utils.settings import redact
 from course_utils.tokens import count_tokens
 
@@ -69,7 +69,7 @@ class RealModel(BaseChatModel):
     def _stream(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
     ) -> Iterator[ChatGenerationChunk]:
-        if structure.wants_structure(kwargs):  # checked first: a stream cannot be taken back
+        if forcing.wants_structure(kwargs):  # checked first: a stream cannot be taken back
             yield _as_chunk(self._generate(messages, stop, **kwargs))
             return
         first, rest = self._open(*self._request(messages, kwargs, 0), stop)
@@ -84,7 +84,7 @@ class RealModel(BaseChatModel):
     async def _astream(
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
     ) -> AsyncIterator[ChatGenerationChunk]:
-        if structure.wants_structure(kwargs):
+        if forcing.wants_structure(kwargs):
             yield _as_chunk(await self._agenerate(messages, stop, **kwargs))
             return
         chunk, rest = await self._aopen(*self._request(messages, kwargs, 0), stop)
@@ -133,16 +133,16 @@ class RealModel(BaseChatModel):
             unwanted = ("tools", "tool_choice", "parallel_tool_calls")
             options = {key: value for key, value in options.items() if key not in unwanted}
         messages, options = self._adapt([*map(_as_text, messages)], dict(options), attempt)
-        if attempt and structure.forced_tools(options):
-            messages = structure.instructed(messages, structure.REMINDER)
+        if attempt and forcing.forced_tools(options):
+            messages = forcing.instructed(messages, forcing.REMINDER)
         return messages, options
 
     def _fault(self, result: ChatResult, options: Options) -> str:
-        if not structure.wants_structure(options):
+        if not forcing.wants_structure(options):
             return ""
         reply = cast(AIMessage, result.generations[0].message)
-        structure.adopt_json(reply, options)
-        return structure.fault(reply, options, self.expected_schema)
+        forcing.adopt_json(reply, options)
+        return forcing.fault(reply, options, self.expected_schema)
 
     def _no_structure(self, fault: str) -> ProviderError:
         return ProviderError(

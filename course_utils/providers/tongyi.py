@@ -13,10 +13,10 @@ from pydantic import Field, model_validator
 
 from course_utils.providers.endpoints import Endpoint
 from course_utils.providers.failures import Refusal
+from course_utils.providers.forcing import Options
 from course_utils.providers.qwen_dialect import for_qwen
 from course_utils.providers.real_embeddings import Numbered, RealEmbeddings
 from course_utils.providers.real_model import RealModel, Request
-from course_utils.providers.structure import Options
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", ".*langchain-community.*sunset", DeprecationWarning)

@@ -3,7 +3,7 @@
 import nbformat
 import pytest
 
-from course_utils.cli.refresh import METADATA
+from course_utils.lessons.outputs import METADATA
 from tests.kernels import notebook_of
 
 pytestmark = pytest.mark.full

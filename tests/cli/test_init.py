@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from course_utils.cli import init, main
-from course_utils.cli.files import files_under, read_notebook
-from course_utils.cli.links import relink
+from course_utils.files import files_under
+from course_utils.lessons.links import relink
+from course_utils.lessons.notebooks import read_notebook
 
 COPY = Path("my-course")
 CHECKS = "exercises/lesson_00.py"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from course_utils.cli import init, main
-from course_utils.progress import record_pass
+from course_utils.passes import record_pass
 
 pytestmark = pytest.mark.usefixtures("course")
 EVERYTHING = [("lesson_00", "greet"), ("lesson_00", "wave"), ("lesson_01", "leave")]

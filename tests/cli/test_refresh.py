@@ -2,7 +2,7 @@ import nbformat
 import pytest
 
 from course_utils.cli import main
-from course_utils.cli.files import read_notebook
+from course_utils.lessons.notebooks import read_notebook
 from tests.kernels import notebook_of, text_of
 
 PICTURE = """

@@ -83,7 +83,7 @@ def test_long_work_shows_a_progress_bar_and_short_work_does_not(tmp_path, monkey
     load_documents(tmp_path)
     assert capsys.readouterr().err == ""
 
-    monkeypatch.setattr("course_utils.documents.progress.QUIET_SECONDS", 0)
+    monkeypatch.setattr("course_utils.documents.progress_bar.QUIET_SECONDS", 0)
     load_documents(tmp_path)
     shown = capsys.readouterr().err
     assert "Reading files" in shown

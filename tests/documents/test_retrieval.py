@@ -11,8 +11,8 @@ from langchain_core.documents import Document
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 from course_utils import data_path, load_documents
-from course_utils.cli.files import read_notebook
 from course_utils.documents.index import build_index
+from course_utils.lessons.notebooks import read_notebook
 from course_utils.offline.embeddings import DIMENSIONS, WordEmbeddings
 from course_utils.paths import COURSE_ROOT, NOTEBOOKS
 

@@ -7,11 +7,13 @@ import re
 import subprocess
 import sys
 from importlib import import_module
+from textwrap import dedent
 
 import pytest
 
-from course_utils.cli.files import lesson_paths, read_notebook
 from course_utils.exercise import Exercise
+from course_utils.lessons.catalogue import lesson_paths
+from course_utils.lessons.notebooks import read_notebook
 from course_utils.paths import COURSE_ROOT
 from tests.kernels import notebook_of, run_notebook, text_of
 
@@ -31,7 +33,8 @@ def edited(solution, old, new):
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_starters_fail_solutions_pass_and_wrong_answers_are_told_why(lesson):
     exercises = exercises_of(lesson)
-    wrong = import_module(f"tests.exercises.wrong_answers.{lesson}").WRONG
+    answers = import_module(f"tests.exercises.answers.{lesson}")
+    wrong, right = answers.WRONG, getattr(answers, "RIGHT", {})
     sources = [c.source for c in read_notebook(LESSONS[lesson]).cells if c.cell_type == "code"]
     checks = {m[1]: m.string for s in sources if (m := re.search(r"^(\w+)\.check\(", s, re.M))}
     assert checks.keys() == exercises.keys() == wrong.keys()
@@ -46,6 +49,9 @@ def test_starters_fail_solutions_pass_and_wrong_answers_are_told_why(lesson):
             assert says
             sources += [edited(exercise.solution_source, old, new), checks[name]]
             expected.append((len(sources) - 1, "Not yet.", says))
+        for source in right.get(name, []):
+            sources += [dedent(source), checks[name]]
+            expected.append((len(sources) - 1, "Passed.", ""))
         # Twice, because learners run a check again.
         sources += [exercise.solution_source, checks[name], checks[name]]
         expected += [(len(sources) - 2, "Passed.", ""), (len(sources) - 1, "Passed.", "")]

@@ -6,7 +6,7 @@ import pytest
 
 from conftest import USER_ENVIRONMENT
 from course_utils.cli.bundle import copy_course
-from course_utils.cli.kernel import OFFLINE_SETTINGS
+from course_utils.settings import OFFLINE_SETTINGS
 
 # Installing needs the user's mirror and proxy, and none of this Python's packages.
 INSTALL_ENV = {**USER_ENVIRONMENT, **OFFLINE_SETTINGS, "PYTHONPATH": "", "PYTHONUTF8": "1"}

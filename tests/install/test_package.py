@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from course_utils.cli.files import lesson_paths
+from course_utils.lessons.catalogue import lesson_paths
 from course_utils.paths import COURSE_ROOT
 from tests.guards import FOLDER as GUARDS
 from tests.install.conftest import INSTALL_ENV, program, run

@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from course_utils.cli.files import lesson_paths, read_notebook
-from course_utils.cli.refresh import normalise
+from course_utils.lessons.catalogue import lesson_paths
+from course_utils.lessons.notebooks import read_notebook
+from course_utils.lessons.outputs import normalise
 from tests.kernels import text_of
 
 LESSONS = lesson_paths()
@@ -29,7 +30,7 @@ def test_saved_by_one_run_from_top_to_bottom(path):
 
 def test_no_cell_is_skipped_or_ignored(path):
     for cell in code_cells(path):
-        assert set(cell.metadata.get("tags", [])) <= {"measured"}
+        assert set(cell.metadata.get("tags", [])) <= {"measured", "main-result", "recorded"}
         assert not re.search(r"NBVAL_|PYTEST_VALIDATE", cell.source)
 
 

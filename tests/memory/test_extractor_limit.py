@@ -20,7 +20,7 @@ class CountTries(BaseCallbackHandler):
     [({}, False, 25), ({"recursion_limit": 40}, False, 40), ({"recursion_limit": 40}, True, 12)],
 )
 def test_inside_a_node_the_graphs_limit_applies_unless_one_is_passed(outer, few_tries, tries):
-    lesson, _ = run_lesson(13, through="broken = ")
+    lesson, _ = run_lesson(13, through="fcd8e3d0")
 
     def remember(state):
         request = {"messages": lesson.broken, "existing": {"Profile": lesson.profile}}

@@ -12,7 +12,7 @@ from tests.lesson_code import run_lesson
 
 
 def test_lesson_10_quotes_qwens_own_counts():
-    lesson, _ = run_lesson(10, through="count_tokens_approximately")
+    lesson, _ = run_lesson(10, through="8a9ca4bd")
     qwen = dashscope.get_tokenizer("qwen-turbo")
     english, chinese = (len(qwen.encode(text * 10)) for text in (lesson.english, lesson.chinese))
     prose = (NOTEBOOKS / "10_trimming_and_deleting.ipynb").read_text(encoding="utf-8")

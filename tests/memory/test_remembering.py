@@ -10,7 +10,7 @@ from tests.lesson_code import run_lesson
 @dataclass
 class Claim:
     lesson: int
-    cell: str  # A piece of the cell that shows the memory at work.
+    cell: str  # The id of the cell that shows the memory at work.
     shows: str  # What that cell prints, once `retyped` is applied.
     retyped: dict[str, str]
     removed: dict[str, str]  # Takes the mechanism out.
@@ -20,109 +20,109 @@ NAME = {"Mei": "Thandiwe"}
 ALLERGY = {"peanuts": "sesame"}
 CLAIMS = {
     "checkpointer": Claim(
-        9, "saver = InMemorySaver()", "Your name is Thandiwe", NAME, {", checkpointer=saver": ""}
+        9, "e667b37f", "Your name is Thandiwe", NAME, {", checkpointer=saver": ""}
     ),
     "file, read by a second process": Claim(
         9,
-        "subprocess.run",
+        "37d8c117",
         "allergic to sesame",
         ALLERGY,
         {"ROLE, checkpointer=file_saver": "ROLE, checkpointer=InMemorySaver()"},
     ),
     "subgraph": Claim(
         9,
-        "for setting in",
+        "db57cd95",
         "pandas, lake, opera",
         {"teahouse": "lake"},
         {"guide.compile(checkpointer=setting)": "guide.compile()"},
     ),
     "recent turns": Claim(
         10,
-        'say(trimming, "What is my name?")',
+        "7d82c4d3",
         "750",
         {"600": "750"},
         {"BUDGET = 60": "BUDGET = 1"},
     ),
     "trimmed name, back with a larger budget": Claim(
         10,
-        'say(trimming, "What is my name?")',
+        "7d82c4d3",
         "Your name is Thandiwe",
         NAME | {"BUDGET = 60": "BUDGET = 600"},
         {"BUDGET = 600": "BUDGET = 60"},
     ),
     "running summary": Claim(
         11,
-        'say(concierge, "What is my name?")',
+        "455c712a",
         "Your name is Thandiwe",
         NAME,
         {"SystemMessage(system)": "SystemMessage(ROLE)"},
     ),
     "langmem summary": Claim(
         11,
-        "archivist.invoke",
+        "563ab7ba",
         "Your name is Thandiwe",
         NAME,
         {'SystemMessage(ROLE), *state["shortened"], ': "SystemMessage(ROLE), "},
     ),
     "store in a node": Claim(
         12,
-        '"omar", "saturday"',
+        "fe1d4db0",
         "You are allergic to sesame",
         ALLERGY,
         {"add_sequence([save, reply])": 'add_sequence([("save", lambda state: None), reply])'},
     ),
     "store in tools": Claim(
         12,
-        '"ana", "friday"',
+        "520b55d9",
         "You live in Accra",
         {"Lisbon": "Accra"},
         {'say(agent, "ana", "friday"': 'say(build_agent(InMemoryStore()), "ana", "friday"'},
     ),
     "store in a file": Claim(
         12,
-        "SqliteStore.from_conn_string",
+        "5ce2b48f",
         "You prefer a rear seat",
         {"window": "rear"},
         {'(file_store), "mei", "friday"': '(InMemoryStore()), "mei", "friday"'},
     ),
     "profile and collection": Claim(
         13,
-        'say("omar"',
+        "b4cb47b8",
         "You live in Accra",
         {"Hangzhou": "Accra"},
         {"add_sequence([reply, remember])": "add_sequence([reply])"},
     ),
     "patched preference": Claim(
         13,
-        "update_collection(store, meis_memories",
+        "4b17e3d1",
         "a    I prefer an exit seat",
         {"aisle": "exit"},
         {'"existing": existing': '"existing": []'},
     ),
     "semantic": Claim(
         14,
-        '"tuesday"',
+        "4c74c4e1",
         "You live in Accra",
         {"Chengdu": "Accra"},
         {"build(tools, [facts])": "build(tools, [])"},
     ),
     "episodic": Claim(
         14,
-        '"lisbon-2"',
+        "8cbabbd4",
         "check the ferries in Accra",
         {"trains": "ferries", "for Lisbon": "for Accra"},
         {"[facts, episodes]": "[facts]"},
     ),
     "procedural": Claim(
         14,
-        '"thursday"',
+        "3312d418",
         "high priority: I need to pack a raincoat",
         {"about visas": "about raincoats"},
         {"[facts, episodes, rules]": "[facts, episodes]"},
     ),
     "background": Claim(
         14,
-        "backlog_cleared.set()",
+        "aaf41163",
         "caught up: Accra",
         {"live in Lisbon": "live in Accra"},
         {"(patch_profile, runtime.store": "(patch_profile, InMemoryStore()"},

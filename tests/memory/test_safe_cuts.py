@@ -55,12 +55,12 @@ def run(graph, messages):
 
 @pytest.fixture(scope="module")
 def trimming():
-    return run_lesson(10, through="def delete_old")[0]
+    return run_lesson(10, through="c2027017")[0]
 
 
 @pytest.fixture(scope="module")
 def summarizing():
-    return run_lesson(11, through="STRATEGIES =")[0]
+    return run_lesson(11, through="2cf213e7")[0]
 
 
 def test_these_conversations_do_break_a_careless_cut():

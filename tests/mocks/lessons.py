@@ -2,8 +2,8 @@
 
 import re
 
-from course_utils.cli.files import lesson_paths
-from course_utils.cli.kernel import OFFLINE_SETTINGS
+from course_utils.lessons.catalogue import lesson_paths
+from course_utils.settings import OFFLINE_SETTINGS
 from tests.kernels import notebook_of, run_notebook
 from tests.lesson_code import code_of
 

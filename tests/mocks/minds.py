@@ -3,7 +3,7 @@
 from langchain_core.messages import AIMessage
 
 from course_utils.offline.model import OfflineChatModel
-from course_utils.providers.structure import REMINDER
+from course_utils.providers.forcing import REMINDER
 
 PROSE = "Hmm, that rather depends. Let me think it over!"
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from course_utils.errors import CourseError
-from course_utils.progress import MANIFEST, PROGRESS, read_passes, record_pass
+from course_utils.passes import MANIFEST, PROGRESS, read_passes, record_pass
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def test_nothing_is_written_outside_a_working_copy(tmp_path, monkeypatch):
 
 def test_kernels_writing_at_once_lose_nothing(copy):
     code = (
-        "import sys; from course_utils.progress import record_pass\n"
+        "import sys; from course_utils.passes import record_pass\n"
         "print(flush=True); sys.stdin.read()\n"
         "for n in range(40): record_pass('lesson_01', f'{sys.argv[1]}{n}')"
     )

@@ -8,16 +8,6 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-# The environment beats a `.env`, so these hold whatever the user has set up.
-OFFLINE_SETTINGS = {
-    "COURSE_MODEL": "offline",
-    "COURSE_EMBEDDINGS": "offline",
-    "COURSE_SEARCH": "offline",
-    "COURSE_POSTGRES_URL": "",
-    "LANGSMITH_TRACING": "false",
-    "LANGSMITH_TRACING_V2": "false",
-}
-
 
 def retrying_start(start: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Call a function that starts a kernel, again if the kernel never answered.

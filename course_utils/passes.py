@@ -6,6 +6,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from course_utils.errors import CourseError
+from course_utils.files import write_atomically
 
 MANIFEST = ".course.json"  # written by `course init`; marks a folder as a working copy
 PROGRESS = "progress.json"
@@ -60,7 +61,5 @@ def _add_pass(folder: Path, lesson: str, exercise: str) -> None:
         (folder / PROGRESS).replace(folder / f"progress-damaged-{uuid4().hex[:8]}.json")
         passed = {}
     passed[lesson] = sorted({*passed.get(lesson, []), exercise})
-    draft = folder / ".progress.tmp"
     record = {"format": FORMAT, "passed": dict(sorted(passed.items()))}
-    draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    draft.replace(folder / PROGRESS)
+    write_atomically(folder / PROGRESS, f"{json.dumps(record, indent=2)}\n".encode())

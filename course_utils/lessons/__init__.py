@@ -1,0 +1,1 @@
+"""The lessons as files: their catalogue, and reading, running and relinking notebooks."""
