@@ -40,7 +40,7 @@ def respond(prompt: Prompt) -> Answer:
         if answer := skill(prompt):
             return answer
     return prompt.say(
-        "I am the offline model and have no skill for that. Set COURSE_MODEL in .env to connect "
+        "I am the offline model and have no skill for that. Run `course model` to connect "
         "a real model.",
-        "我是离线模型，无法回答这个问题。在 .env 中设置 COURSE_MODEL 即可连接真实模型。",
+        "我是离线模型，无法处理这个请求。运行 `course model` 即可连接真实模型。",
     )

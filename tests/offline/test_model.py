@@ -39,7 +39,7 @@ def test_call_ids_differ_within_a_reply_and_between_turns():
 
 
 def test_with_no_skill_it_says_what_it_is():
-    assert "COURSE_MODEL" in model.invoke("Who wrote Middlemarch?").text
+    assert "`course model`" in model.invoke("Who wrote Middlemarch?").text
     assert "离线模型" in model.invoke("写一首诗").text
 
 
