@@ -1,7 +1,6 @@
 """The lessons in order, as `notebooks/catalogue.toml` lists them."""
 
 import tomllib
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +24,6 @@ class Lesson(NamedTuple):
         return NOTEBOOKS / f"{self.name}.ipynb"
 
 
-@cache
 def lessons() -> list[Lesson]:
     entries = tomllib.loads((NOTEBOOKS / "catalogue.toml").read_text(encoding="utf-8"))
     return [Lesson(name, **entry) for name, entry in entries.items()]

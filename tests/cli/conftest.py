@@ -2,7 +2,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from course_utils.cli import files, init
+from course_utils.cli import init
+from course_utils.lessons import catalogue
+
+ENTRY = 'part = "Greetings"\ncovers = "words"\nminutes = 5\nbuilds_on = []\n'
 
 
 @pytest.fixture
@@ -25,9 +28,11 @@ def course(tmp_path, monkeypatch):
             *(new_code_cell(f"{check}.check(answer)\n# {check}.hint()") for check in checks),
         ]
         nbformat.write(new_notebook(cells=cells), root / "notebooks" / f"{name}.ipynb")
+        with (root / "notebooks/catalogue.toml").open("a", encoding="utf-8") as entries:
+            entries.write(f'[{name}]\ntitle = "{name[3:]}"\n{ENTRY}')
     monkeypatch.setattr(init, "COURSE_ROOT", root)
     monkeypatch.setattr(init, "NOTEBOOKS", root / "notebooks")
-    monkeypatch.setattr(files, "NOTEBOOKS", root / "notebooks")
+    monkeypatch.setattr(catalogue, "NOTEBOOKS", root / "notebooks")
     (tmp_path / "home").mkdir()
     monkeypatch.chdir(tmp_path / "home")
     return root

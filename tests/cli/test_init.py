@@ -18,6 +18,7 @@ def test_copy_has_lessons_on_top_with_outputs_cleared_and_no_keys(course):
         "00_hello.ipynb",
         "01_bye.ipynb",
         "README.md",
+        "catalogue.toml",
         "docs/models.md",
         CHECKS,
     }

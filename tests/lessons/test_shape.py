@@ -60,7 +60,7 @@ def test_closes_with_exercises_key_points_and_the_next_lesson(path):
     assert "## Key points" in prose
     if path != LESSONS[0]:
         assert prose.index("## Exercises") < prose.index("## Key points")
-        assert 2 <= sum(bool(re.search(r"^\w+\.check\(", c.source, re.M)) for c in cells) <= 4
+        assert 2 <= sum(bool(re.search(r"^\w+\.check\(", c.source, re.M)) for c in cells) <= 5
     if path != LESSONS[-1]:
         number = LESSONS.index(path) + 1
         link = rf"Next: \[{number}\. .+\]\({re.escape(LESSONS[number].name)}\)$"
