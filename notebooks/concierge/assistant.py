@@ -12,6 +12,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.base import BaseStore
 
+from concierge.approvals import book_if_approved, cancel_booking, change_booking
 from concierge.bookings import book_hotel
 from concierge.catalogue import is_chinese
 from concierge.context import Context, required
@@ -28,8 +29,8 @@ SUPERVISOR_PROMPT = (
 )
 SEARCH_PROMPT = "You find restaurants and hotels with your tools. Reply with the numbered list."
 BOOKING_PROMPT = (
-    "You book hotels. Never guess or change a date or the number of guests: "
-    "if one is missing or refused, say so."
+    "You book, change and cancel hotel stays with your tools, and report the result. "
+    "Never guess a date or the number of guests: if one is missing or refused, say so."
 )
 
 
@@ -39,8 +40,13 @@ def build_concierge(
     *,
     checkpointer: BaseCheckpointSaver[Any] | None = None,
     store: BaseStore | None = None,
+    confirm_bookings: bool = False,
 ) -> Agent:
-    """Build the team. Call it with `ainvoke` or `astream`, and `context=Context(user_id)`."""
+    """Build the team. Call it with `ainvoke` or `astream`, and `context=Context(user_id)`.
+
+    Changing or cancelling a stay pauses for the traveller's approval. With `confirm_bookings`,
+    so does booking one.
+    """
 
     def agent(name: str, prompt: str, tools: Sequence[BaseTool], **memory: Any) -> Agent:
         return create_agent(
@@ -54,7 +60,8 @@ def build_concierge(
         )
 
     searcher = agent("searcher", SEARCH_PROMPT, search_tools)
-    booker = agent("booker", BOOKING_PROMPT, [book_hotel])
+    book = book_if_approved if confirm_bookings else book_hotel
+    booker = agent("booker", BOOKING_PROMPT, [book, change_booking, cancel_booking])
     lookup = build_lookup()
 
     @tool
@@ -64,7 +71,10 @@ def build_concierge(
 
     @tool
     async def book_stay(request: str) -> str:
-        """Book a hotel. Give its name, both dates and the number of guests. 预订酒店。"""
+        """Book a hotel, or change or cancel a booking. 预订酒店，修改或取消预订。
+
+        Say which, and give the hotel's name, both dates and the number of guests.
+        """
         return await _ask(booker, request)
 
     @tool

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from langchain.tools import BaseTool
-from langchain_core._api import LangChainBetaWarning
 
 from concierge.mcp_server import server
 
-with warnings.catch_warnings(action="ignore", category=LangChainBetaWarning):
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "`langchain.mcp` is in beta")
     from langchain.mcp import MCPAdapter
 
 

@@ -3,7 +3,6 @@
 import asyncio
 
 import pytest
-from langchain_core._api import suppress_langchain_beta_warning
 from langgraph.types import Command
 from pydantic import ValidationError
 
@@ -11,10 +10,8 @@ from concierge.assistant import build_concierge
 from concierge.bookings import list_bookings
 from concierge.context import Context
 from concierge.mcp_server import server
+from concierge.search_tools import MCPAdapter
 from course_utils.offline.model import OfflineChatModel
-
-with suppress_langchain_beta_warning():
-    from langchain.mcp import MCPAdapter
 
 ENGLISH = {
     "search": ("What is the best-known hotpot restaurant in Beijing?", "1. Copper Cloud Hotpot"),

@@ -8,15 +8,12 @@ import pytest
 from fastmcp import Client, FastMCP
 from fastmcp.client.transports import StdioTransport, StreamableHttpTransport
 from fastmcp.server.auth import StaticTokenVerifier
-from langchain_core._api import suppress_langchain_beta_warning
 
 from concierge.loopback import serve, without_proxy
 from concierge.mcp_server import server
+from concierge.search_tools import MCPAdapter
 from course_utils.paths import NOTEBOOKS
 from tests.mocks.server import closed_origin
-
-with suppress_langchain_beta_warning():
-    from langchain.mcp import MCPAdapter
 
 TOKEN = secrets.token_urlsafe()
 

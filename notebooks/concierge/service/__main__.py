@@ -21,6 +21,9 @@ def main() -> None:
         metavar="FOLDER",
         help="keep the data here; default: COURSE_POSTGRES_URL if set, else concierge-data",
     )
+    parser.add_argument(
+        "--confirm-bookings", action="store_true", help="pause for approval before each booking"
+    )
     token = parser.add_subparsers(dest="command").add_parser("token", help="print a bearer token")
     token.add_argument("user")
     token.add_argument("--role", choices=["traveller", "admin"], default="traveller")
@@ -34,7 +37,13 @@ def main() -> None:
     else:
         from concierge.service.server import serve  # slow to import
 
-        serve(options.host, options.port, options.workers, options.sqlite)
+        serve(
+            options.host,
+            options.port,
+            options.workers,
+            options.sqlite,
+            confirm_bookings=options.confirm_bookings,
+        )
 
 
 if __name__ == "__main__":

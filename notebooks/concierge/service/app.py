@@ -111,13 +111,23 @@ async def health(request: Request) -> dict[str, str]:
 
 
 def create_app(
-    model: BaseChatModel, database: AbstractAsyncContextManager[Storage], secret: str
+    model: BaseChatModel,
+    database: AbstractAsyncContextManager[Storage],
+    secret: str,
+    *,
+    confirm_bookings: bool = False,
 ) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Any]]:
         running: set[asyncio.Task[None]] = set()
         async with database as storage, search_tools() as tools:
-            graph = build_concierge(model, tools, checkpointer=storage.reader, store=storage.store)
+            graph = build_concierge(
+                model,
+                tools,
+                checkpointer=storage.reader,
+                store=storage.store,
+                confirm_bookings=confirm_bookings,
+            )
             yield {"concierge": graph, "storage": storage, "secret": secret, "running": running}
             await asyncio.gather(*running)
 

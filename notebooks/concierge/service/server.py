@@ -23,7 +23,9 @@ LOG_TO_STDERR = deepcopy(LOGGING_CONFIG)
 LOG_TO_STDERR["handlers"]["access"]["stream"] = "ext://sys.stderr"
 
 
-def serve(host: str, port: int, workers: int, sqlite: Path | None) -> None:
+def serve(
+    host: str, port: int, workers: int, sqlite: Path | None, *, confirm_bookings: bool = False
+) -> None:
     if not sqlite and not setting("COURSE_POSTGRES_URL"):
         sqlite = Path("concierge-data")
     if workers > 1 and sqlite:
@@ -34,7 +36,7 @@ def serve(host: str, port: int, workers: int, sqlite: Path | None) -> None:
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.run(_try_database(sqlite))
     config = uvicorn.Config(
-        partial(_app, sqlite),
+        partial(_app, sqlite, confirm_bookings),
         factory=True,
         workers=workers,
         loop="asyncio:SelectorEventLoop",
@@ -52,8 +54,10 @@ def serve(host: str, port: int, workers: int, sqlite: Path | None) -> None:
             uvicorn.Server(config).run([listener])
 
 
-def _app(sqlite: Path | None) -> FastAPI:
-    return create_app(chat_model(), _database(sqlite), read_secret())
+def _app(sqlite: Path | None, confirm_bookings: bool) -> FastAPI:
+    return create_app(
+        chat_model(), _database(sqlite), read_secret(), confirm_bookings=confirm_bookings
+    )
 
 
 def _database(sqlite: Path | None) -> AbstractAsyncContextManager[Storage]:

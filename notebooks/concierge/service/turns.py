@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from langchain.messages import AIMessage, AnyMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
-from langgraph.types import Command, StateSnapshot
+from langgraph.types import Command, Interrupt, StateSnapshot
 
 from concierge.assistant import Agent
 from concierge.context import Context
@@ -68,7 +68,8 @@ class Thread:
             state = await graph.aget_state(self.config)
             if not state.tasks:  # LangGraph would do nothing, or start the graph with no input
                 raise Conflict("This thread is not paused.")
-            answers = {pause.id: answer for pause in state.interrupts}
+            # The caller was shown one question. Any other gets an answer of its own.
+            answers = {p.id: answer for p in _waiting(state) if p.value == pause_of(state)}
             state = await self._run(graph, Command(resume=answers) if answers else None, on_token)
         return _outcome(state, [old for old in _messages(state) if old.type == "human"][-1])
 
@@ -94,7 +95,12 @@ class Thread:
 
 
 def pause_of(state: StateSnapshot) -> Any:
-    return state.interrupts[0].value if state.interrupts else None
+    return next((pause.value for pause in _waiting(state)), None)
+
+
+def _waiting(state: StateSnapshot) -> list[Interrupt]:
+    # Until its step ends, `state.interrupts` also lists a pause that has been answered.
+    return [pause for task in state.tasks if task.result is None for pause in task.interrupts]
 
 
 def _messages(state: StateSnapshot) -> list[AnyMessage]:

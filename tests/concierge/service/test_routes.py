@@ -9,11 +9,13 @@ import jwt
 import pytest
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
-from benchmarks.service_client import SECRET, events, outcome
+from benchmarks.service_client import SECRET, client_for, events, outcome
 from concierge.context import Context
+from concierge.loopback import serve
 from concierge.service import turns
-from concierge.service.app import LONGEST_TEXT
+from concierge.service.app import LONGEST_TEXT, create_app
 from concierge.service.identity import issue_token
+from concierge.service.sqlite import open_sqlite
 
 BOOK = "Book Wild Goose Inn from 2027-03-01 to 2027-03-04 for 2 guests."
 LOOK_UP = "Show my bookings."
@@ -208,3 +210,23 @@ async def test_an_oversized_body_is_refused_without_waiting_for_its_end(url, res
     status = await asyncio.wait_for(reader.readline(), 30)
     writer.close()
     assert b" 413 " in status
+
+
+async def test_an_answer_settles_only_the_question_that_was_shown(mei):
+    await say(mei, BOOK)
+    both = "Cancel my booking at Wild Goose Inn. Show my bookings."
+    first = outcome(await say(mei, both))["pause"]
+    second = outcome(await resume(mei, "approve"))["pause"]
+    assert first["question"].startswith("Cancel Wild Goose Inn")
+    assert "administrator" in second["question"]
+    done = outcome(await resume(mei, "exit"))
+    assert done["pause"] is None
+    assert "Cancelled: Wild Goose Inn" in done["reply"]
+    assert "The look-up was cancelled" in done["reply"]
+
+
+async def test_a_booking_can_be_made_to_wait_for_the_traveller(model, tmp_path):
+    app = create_app(model, open_sqlite(tmp_path), SECRET, confirm_bookings=True)
+    async with serve(app) as url, client_for(url, "mei") as mei:
+        assert "990 yuan" in outcome(await say(mei, BOOK))["pause"]["question"]
+        assert outcome(await resume(mei, "approve"))["reply"].startswith("Booked")
