@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import os
 import textwrap
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +17,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.tracers.context import register_configure_hook
 
 from course_utils.passes import record_pass
-from course_utils.settings import OFFLINE_CHOICES
+from course_utils.settings import OFFLINE_CHOICES, held_offline, overridden
 
 STEP_LIMIT = 200
 _COLOURS = {"not started": "#888888", "not yet": "#d9822b", "passed": "#2e9e5b"}
@@ -134,16 +133,13 @@ def exercise(*, hints: Sequence[str], solution: str) -> Callable[[Callable[..., 
 
 @contextmanager
 def _offline(watch: _Watch) -> Iterator[None]:
-    before = {name: os.environ[name] for name in OFFLINE_CHOICES if name in os.environ}
-    os.environ.update(OFFLINE_CHOICES)
-    token = _watch.set(watch)
+    watching, holding = _watch.set(watch), held_offline.set(True)
     try:
-        yield
+        with overridden(OFFLINE_CHOICES):
+            yield
     finally:
-        _watch.reset(token)
-        for name in OFFLINE_CHOICES:
-            del os.environ[name]
-        os.environ.update(before)
+        _watch.reset(watching)
+        held_offline.reset(holding)
 
 
 def _describe(error: BaseException) -> str:

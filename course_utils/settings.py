@@ -8,7 +8,9 @@ import io
 import os
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +32,8 @@ KEYS = (
     "LANGSMITH_API_KEY",
     "CONCIERGE_SECRET",
 )
-NAMES = (*CHOICES, *URLS, "COURSE_TIMEOUT", "COURSE_CONTACT", "LANGSMITH_TRACING", *KEYS)
+NUMBERS = ("COURSE_TIMEOUT", "COURSE_CONTEXT", "COURSE_THREADS")
+NAMES = (*CHOICES, *URLS, *NUMBERS, "HF_ENDPOINT", "COURSE_CONTACT", "LANGSMITH_TRACING", *KEYS)
 ENVIRONMENT = "the environment"
 # The environment beats a `.env`, so these hold whatever the learner has set up.
 OFFLINE_CHOICES = dict.fromkeys(CHOICES, "offline")
@@ -39,6 +42,7 @@ OFFLINE_SETTINGS = OFFLINE_CHOICES | {
     "LANGSMITH_TRACING": "false",
     "LANGSMITH_TRACING_V2": "false",
 }
+held_offline = ContextVar("held_offline", default=False)  # true while an exercise is checked
 
 # Quotes as a word processor curls them, and the invisible marks that ride along with a paste.
 _RETYPED = str.maketrans(
@@ -87,6 +91,30 @@ def choice(name: str, bare: Collection[str], named: Collection[str] = ()) -> tup
         redact(f"{name} is {value!r} (from {source}), which the course does not know.{hint} ")
         + f"Use one of: {allowed}. NAME is the provider's name for a model: see docs/models.md."
     )
+
+
+def number(name: str, default: float, *, least: float = 0.001, most: float) -> float:
+    """Return a setting that is a number."""
+    value, source = lookup(name)
+    with suppress(ValueError):
+        if not value or least <= float(value) <= most:
+            return float(value or default)
+    raise CourseError(
+        f"{name} must be a number from {least:g} to {most:g}. Correct it in {source}."
+    )
+
+
+@contextmanager
+def overridden(values: Mapping[str, str]) -> Iterator[None]:
+    """Lay these settings over the learner's, for the whole process, until the block ends."""
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            os.environ.pop(name, None)
+        os.environ.update(before)
 
 
 def api_key(*names: str) -> tuple[str, str]:

@@ -4,6 +4,7 @@ import copy
 
 import nbformat
 
+from course_utils.lessons.notebooks import text_of
 from course_utils.lessons.running import execute
 from course_utils.paths import NOTEBOOKS
 from tests.guards import REFUSAL
@@ -24,11 +25,3 @@ def run_notebook(notebook, *, env=None, cwd=NOTEBOOKS, timeout=300):
     for cell in executed.cells:
         assert REFUSAL not in text_of(cell), text_of(cell)
     return executed
-
-
-def text_of(cell):
-    """Return what a cell printed and the plain-text form of what it displayed."""
-    return "".join(
-        output.get("text") or output.get("data", {}).get("text/plain", "") + "\n"
-        for output in cell.get("outputs", [])
-    )

@@ -1,24 +1,16 @@
 """Read a lesson's code, and run it in this process, as it is or with a few words changed."""
 
 import io
-import re
 import sys
 from contextlib import redirect_stdout
 from types import ModuleType
 
 from course_utils.lessons.catalogue import lesson_paths
-from course_utils.lessons.notebooks import read_notebook
+from course_utils.lessons.notebooks import cells_before_exercises, read_notebook
 
 
 def cells_of(path):
-    """Return a lesson's code cells, less the exercises, which are always checked offline."""
-    cells = []
-    for cell in read_notebook(path).cells:
-        if cell.cell_type == "code":
-            cells.append(cell)
-        elif re.search(r"^## Exercises", cell.source, re.MULTILINE):
-            break
-    return cells
+    return cells_before_exercises(read_notebook(path))
 
 
 def code_of(path):

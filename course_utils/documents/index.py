@@ -21,8 +21,8 @@ from langchain_core.documents import Document
 from langchain_core.embeddings import Embeddings
 
 from course_utils.documents.progress_bar import with_progress
+from course_utils.embedder_names import embedder_name
 from course_utils.errors import CourseError
-from course_utils.providers.embedders import embedder_name
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", ".*being sunset")  # lesson 16 explains

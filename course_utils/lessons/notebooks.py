@@ -1,6 +1,9 @@
 """Reading and writing a notebook."""
 
+import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -24,3 +27,22 @@ def read_notebook(path: Path) -> NotebookNode:
 
 def notebook_bytes(notebook: NotebookNode) -> bytes:
     return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def cells_before_exercises(notebook: NotebookNode) -> list[NotebookNode]:
+    """Return a lesson's code cells, less the exercises, which are always checked offline."""
+    cells = []
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cells.append(cell)
+        elif re.search(r"^## Exercises", cell.source, re.MULTILINE):
+            break
+    return cells
+
+
+def text_of(cell: Mapping[str, Any]) -> str:
+    """Return what a cell printed and the plain-text form of what it displayed."""
+    return "".join(
+        output.get("text") or output.get("data", {}).get("text/plain", "") + "\n"
+        for output in cell.get("outputs", [])
+    )

@@ -4,12 +4,12 @@ from langchain_core.language_models import BaseChatModel
 
 from course_utils.offline.model import OfflineChatModel, StandIn
 from course_utils.providers.announce import announce
-from course_utils.providers.endpoints import endpoint_for
+from course_utils.providers.endpoints import PROVIDERS, endpoint_for, load_class
 from course_utils.providers.failures import explained
 from course_utils.providers.tracing import follow_tracing_settings
 from course_utils.settings import choice
 
-PROVIDERS = ("qwen", "tongyi", "deepseek", "openai", "compatible")
+CHAT_PROVIDERS = [name for name, row in PROVIDERS.items() if row.chat]
 
 
 def chat_model(*, stand_in: StandIn | None = None) -> BaseChatModel:
@@ -18,7 +18,7 @@ def chat_model(*, stand_in: StandIn | None = None) -> BaseChatModel:
     Offline, `stand_in(messages, tools)` is tried before the model's skills; it returns text, an
     `AIMessage` with tool calls, or None to pass. A real model ignores it.
     """
-    provider, name = choice("COURSE_MODEL", ["offline"], PROVIDERS)
+    provider, name = choice("COURSE_MODEL", ["offline", "local"], CHAT_PROVIDERS)
     follow_tracing_settings()
     if provider == "offline":
         announce(
@@ -26,11 +26,7 @@ def chat_model(*, stand_in: StandIn | None = None) -> BaseChatModel:
         )
         return OfflineChatModel(stand_in=stand_in)
     endpoint = endpoint_for(provider, name, "COURSE_MODEL", "COURSE_BASE_URL")
-    if provider == "tongyi":
-        from course_utils.providers.tongyi import connect_chat
-    else:
-        from course_utils.providers.openai_style import connect_chat
     with explained(endpoint):  # a broken proxy setting fails as the client is built
-        model = connect_chat(endpoint)
+        model: BaseChatModel = load_class(PROVIDERS[provider].chat).connect(endpoint)
     announce("Model", str(endpoint))
     return model

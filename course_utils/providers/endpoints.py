@@ -1,24 +1,58 @@
-"""Where each provider is, and which key it takes."""
+"""The providers, a row each, and the server that the settings choose among them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
-from course_utils.errors import CourseError
-from course_utils.settings import api_key, base_url, setting
+from course_utils.proxies import proxy_for
+from course_utils.settings import api_key, base_url, lookup, number, setting
 
+DASHSCOPE_KEYS = ("DASHSCOPE_API_KEY", "BAILIAN_API_KEY")
 _DASHSCOPE = "https://dashscope.aliyuncs.com"  # the Beijing region
 _NATIVE, _COMPATIBLE = "/api/v1", "/compatible-mode/v1"
-_DASHSCOPE_KEYS = ("DASHSCOPE_API_KEY", "BAILIAN_API_KEY")
-_DEFAULTS = {
-    "qwen": (_DASHSCOPE + _COMPATIBLE, _DASHSCOPE_KEYS),
-    "tongyi": (_DASHSCOPE + _NATIVE, _DASHSCOPE_KEYS),
-    "dashscope": (_DASHSCOPE + _NATIVE, _DASHSCOPE_KEYS),
-    "deepseek": ("https://api.deepseek.com/v1", ("DEEPSEEK_API_KEY",)),
-    "openai": ("https://api.openai.com/v1", ("OPENAI_API_KEY",)),
-    "compatible": ("", ("COURSE_API_KEY",)),
+# While they think, Qwen and DeepSeek refuse a forced tool call.
+_QWEN = {"temperature": 0, "enable_thinking": False, "parallel_tool_calls": True}
+
+
+@dataclass(frozen=True)
+class Provider:
+    url: str = ""
+    keys: tuple[str, ...] = ()  # the settings that may hold its key
+    chat: str = ""  # its classes, as MODULE.CLASS in this package
+    embeddings: str = ""
+    sends: dict[str, Any] = field(default_factory=dict)  # with each request, unless it is refused
+    self_hosted: bool = False  # may need no key, ignore tool_choice, or cut a prompt short
+
+
+_CHAT, _EMBEDDINGS = "openai_style.Compatible", "openai_style.TextEmbeddings"
+PROVIDERS = {
+    "local": Provider(
+        chat="openai_style.Local", sends={"temperature": 0, "max_tokens": 1024}, self_hosted=True
+    ),
+    "qwen": Provider(_DASHSCOPE + _COMPATIBLE, DASHSCOPE_KEYS, _CHAT, sends=_QWEN),
+    "tongyi": Provider(_DASHSCOPE + _NATIVE, DASHSCOPE_KEYS, "tongyi.Tongyi", sends=_QWEN),
+    "dashscope": Provider(_DASHSCOPE + _NATIVE, DASHSCOPE_KEYS, "", "tongyi.TongyiEmbeddings"),
+    "deepseek": Provider(
+        "https://api.deepseek.com/v1",
+        ("DEEPSEEK_API_KEY",),
+        "openai_style.DeepSeek",
+        sends={"temperature": 0, "thinking": {"type": "disabled"}},
+    ),
+    "openai": Provider(
+        "https://api.openai.com/v1", ("OPENAI_API_KEY",), "openai_style.OpenAI", _EMBEDDINGS
+    ),
+    "compatible": Provider(
+        "", ("COURSE_API_KEY",), _CHAT, _EMBEDDINGS, {"reasoning_effort": "none"}, self_hosted=True
+    ),
 }
+
+
+def load_class(name: str) -> Any:
+    module, _, attribute = name.partition(".")
+    return getattr(import_module(f"course_utils.providers.{module}"), attribute)
 
 
 @dataclass(frozen=True)
@@ -31,6 +65,7 @@ class Endpoint:
     key: SecretStr
     timeout: float
     key_setting: str = ""
+    key_source: str = ""
     model_setting: str = ""
     url_setting: str = ""
 
@@ -39,35 +74,31 @@ class Endpoint:
         return f"{self.provider}:{self.model}" if self.model else self.provider
 
     @property
-    def on_dashscope(self) -> bool:
-        return self.key_setting in _DASHSCOPE_KEYS
+    def proxy(self) -> str | None:
+        return proxy_for(self.url)
 
     def __str__(self) -> str:
-        return f"{self.name} at {urlsplit(self.url).netloc.rpartition('@')[2]}"
+        host = urlsplit(self.url).netloc.rpartition("@")[2]
+        return self.name if self.provider == "local" else f"{self.name} at {host}"
 
 
 def endpoint_for(provider: str, model: str, model_setting: str, url_setting: str) -> Endpoint:
     """Read a provider's address and key from the settings."""
-    default_url, key_names = _DEFAULTS[provider]
-    url = base_url(url_setting, default_url)
-    if key_names == _DASHSCOPE_KEYS and str(urlsplit(url).hostname).endswith(".aliyuncs.com"):
+    row = PROVIDERS[provider]
+    if provider == "local":  # the engine fills in its port and key
+        return Endpoint(provider, model, "http://127.0.0.1/v1", SecretStr("none"), timeout(1800))
+    url = base_url(url_setting, row.url)
+    if row.keys == DASHSCOPE_KEYS and str(urlsplit(url).hostname).endswith(".aliyuncs.com"):
         # A region's host serves both protocols, so either of its two addresses will do.
         host = url.removesuffix(_NATIVE).removesuffix(_COMPATIBLE)
-        url = host + default_url.removeprefix(_DASHSCOPE)
-    # A local server needs no key, but the SDK insists on one and would reach for OPENAI_API_KEY.
-    keyless = provider == "compatible" and not setting("COURSE_API_KEY")
-    key_setting, key = (key_names[0], "none") if keyless else api_key(*key_names)
-    return Endpoint(
-        provider, model, url, SecretStr(key), timeout(), key_setting, model_setting, url_setting
-    )
+        url = host + row.url.removeprefix(_DASHSCOPE)
+    # With no key at all, the SDK would reach for OPENAI_API_KEY.
+    keyless = row.self_hosted and not setting(row.keys[0])
+    name, key = (row.keys[0], "none") if keyless else api_key(*row.keys)
+    settings = (name, lookup(name).source, model_setting, url_setting)
+    return Endpoint(provider, model, url, SecretStr(key), timeout(), *settings)
 
 
-def timeout() -> float:
+def timeout(default: int = 60) -> float:
     """Return how many seconds a server may stay silent."""
-    try:
-        seconds = float(setting("COURSE_TIMEOUT") or 60)
-    except ValueError:
-        seconds = 0
-    if not 0 < seconds <= 3600:
-        raise CourseError("COURSE_TIMEOUT must be a number of seconds up to 3600, such as 120.")
-    return seconds
+    return number("COURSE_TIMEOUT", default, most=3600)

@@ -2,25 +2,28 @@
 
 import random
 import re
+import socket
+import ssl
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
+from typing import Any
 
-from langchain_core.exceptions import ModelError
+from langchain_core import exceptions as kinds
 from tenacity import RetryCallState, retry
 
 from course_utils.errors import CourseError
-from course_utils.providers.endpoints import Endpoint
-from course_utils.settings import redact
+from course_utils.providers.endpoints import DASHSCOPE_KEYS, Endpoint
+from course_utils.proxies import PROXY_FIX
+from course_utils.settings import ENVIRONMENT, env_file, redact
 
 ATTEMPTS = 5
 FIRST_PAUSE = 0.5  # seconds; doubles each time
-LONGEST_PAUSE = 20  # a server that asks for more is reported rather than waited for
+LONGEST_PAUSE = 90  # outlasts a limit by the minute; a server that asks for more is reported
+Diagnosis = tuple[type[kinds.ModelError], str, int]  # the kind, cause and fix, and tries in all
 
 
-class ProviderError(CourseError, ModelError):
+class ProviderError(CourseError, kinds.ModelError):
     """A real provider failed. `attempts` is how often the request is worth sending in all."""
 
     def __init__(self, message: str, attempts: int = 1, retry_after: float = 0) -> None:
@@ -28,6 +31,10 @@ class ProviderError(CourseError, ModelError):
         self.attempts = attempts if retry_after <= LONGEST_PAUSE else 1
         self.retry_after = retry_after
         self.is_retryable = attempts > 1
+
+
+class UnusableReply(ProviderError, kinds.OutputParserException):
+    """The server is well, but its model does not write what was asked for."""
 
 
 class Refusal(Exception):
@@ -57,7 +64,7 @@ retried = retry(retry=_worth_retrying, wait=_pause)
 
 @contextmanager
 def explained(endpoint: Endpoint) -> Iterator[None]:
-    """Report any failure inside the block as a `ProviderError`."""
+    """Report a failure in the block as a `ProviderError` that is also LangChain's kind for it."""
     already_handling = sys.exception()
     try:
         yield
@@ -67,84 +74,104 @@ def explained(endpoint: Endpoint) -> Iterator[None]:
         status, body = getattr(error, "status_code", None), getattr(error, "body", None)
         if status or body:
             said = f"HTTP {status or 200} {_words(body or error)}"
-            cause, attempts = _refused(status or 500, said, endpoint)
+            kind, cause, attempts = _refused(error, status or 500, said, endpoint)
         else:
-            links = [f"{type(link).__name__} {link}" for link in _chain(error, already_handling)]
-            said = links[-1]
-            cause, attempts = _unanswered(" ".join(links).lower(), endpoint)
+            chain = list(_chain(error, already_handling))
+            said = f"{type(chain[-1]).__name__} {chain[-1]}"
+            kind, cause, attempts = _unanswered(chain, endpoint)
         said = " ".join(redact(said, endpoint.key.get_secret_value()).split())[:300]
+        failure = type("ProviderError", (ProviderError, kind), {"__module__": __name__})
         # `from None`, because a server may quote the key back and a traceback would show it.
-        message = f"{endpoint} {cause} Details: {said}"
-        raise ProviderError(message, attempts, _retry_after(error)) from None
+        raise failure(
+            f"{endpoint} {cause} Details: {said}", attempts, _retry_after(error)
+        ) from None
 
 
-def _refused(status: int, said: str, endpoint: Endpoint) -> tuple[str, int]:
+def _refused(error: Exception, status: int, said: str, endpoint: Endpoint) -> Diagnosis:
     """The server answered with an error. Providers disagree on statuses, so words come first."""
 
     def says(pattern: str) -> bool:
         return re.search(pattern, said, re.IGNORECASE) is not None
 
-    address = endpoint.url_setting
+    address, on_dashscope = endpoint.url_setting, endpoint.key_setting in DASHSCOPE_KEYS
     # From DashScope, "insufficient_quota" means tokens a minute, not money.
-    unpaid = says("insufficient_quota") and not endpoint.on_dashscope
-    if (
-        status in (402, 432, 433)
-        or unpaid
-        or says("arrearage|insufficient.balance|freetier|free allocated")
-    ):
-        return "says that the account has no balance or quota left. Top it up.", 1
+    unpaid = status in (402, 432, 433) or (says("insufficient_quota") and not on_dashscope)
+    if unpaid or says("arrearage|insufficient.balance|freetier|free allocated"):
+        cause = "says that the account has no balance or quota left. Top it up."
+        return kinds.ModelPermissionDeniedError, cause, 1
     if says("data_?inspection|content.?(filter|policy|exists risk)"):
-        return "blocked the text with its content filter. Reword it.", 1
+        return kinds.ModelRefusalError, "blocked the text with its content filter. Reword it.", 1
     if status == 407:
-        return f"could not be reached. {_PROXY_FIX}", 1
+        return kinds.ModelConnectionError, f"could not be reached. {PROXY_FIX}", 1
     if status == 401 and endpoint.key_setting:
-        region = f" A key works only in its own region: check {address} too."
-        return f"rejected the key. Check {endpoint.key_setting}.{region * endpoint.on_dashscope}", 1
+        region = f" A key works only in its own region: check {address} too." * on_dashscope
+        return kinds.ModelAuthenticationError, f"rejected the key. {_key_fix(endpoint)}{region}", 1
     if status == 429 or says("throttling|rate.?limit"):
-        return "is at its rate limit. Wait a minute, then run the cell again.", ATTEMPTS
+        cause = "is at its rate limit. Wait a minute, then run the cell again."
+        return kinds.ModelRateLimitError, cause, ATTEMPTS
     if endpoint.provider == "tongyi" and says("url error"):
-        return f"cannot reach this model. Set COURSE_MODEL=qwen:{endpoint.model} instead.", 1
+        cause = f"cannot reach this model. Set COURSE_MODEL=qwen:{endpoint.model} instead."
+        return kinds.ModelNotFoundError, cause, 1
     if status < 500 and says(r"model.?not.?(found|exist)|model.{0,80}(not exist|not found)"):
-        return f"does not know this model. Check the name in {endpoint.model_setting}.", 1
+        cause = f"does not know this model. Check the name in {endpoint.model_setting}."
+        return kinds.ModelNotFoundError, cause, 1
     if status in (404, 405) and address:
-        return f"has nothing at that address. Check {address}; most end in /v1.", 1
+        cause = f"has nothing at that address. Check {address}; most end in /v1."
+        return kinds.ModelNotFoundError, cause, 1
     if status == 403:
-        return "denied access. Check that the service is open to your account and region.", 1
-    if says("context.?length|context size|range of input length"):
-        return "found the input too long. Trim or summarize the messages.", 1
+        cause = "denied access. Check that the service is open to your account and region."
+        return kinds.ModelPermissionDeniedError, cause, 1
+    if isinstance(error, kinds.ContextOverflowError) or says("context.?(length|size)|input length"):
+        more = ", or raise COURSE_CONTEXT in .env" * (endpoint.provider == "local")
+        cause = f"found the input too long. Trim or summarize the messages{more}."
+        return kinds.ContextOverflowError, cause, 1
     if status >= 500 or status == 408:
-        return f"had a server error. Try again later.{_proxy_note(endpoint)}", ATTEMPTS
-    return "refused the request. The details say what to change.", 1
+        proxy = f" {PROXY_FIX}" * bool(endpoint.proxy)
+        attempts = 1 if endpoint.provider == "local" else ATTEMPTS  # it would only say the same
+        return kinds.ModelAPIError, f"had a server error. Try again later.{proxy}", attempts
+    return kinds.ModelInvalidRequestError, "refused the request. The details say what to change.", 1
 
 
-def _unanswered(clues: str, endpoint: Endpoint) -> tuple[str, int]:
-    """No usable answer came. Three HTTP libraries are in play, so go by names, not classes."""
-    proxy = _proxy_note(endpoint)
+def _key_fix(endpoint: Endpoint) -> str:
+    if endpoint.key_source == ENVIRONMENT:
+        return (
+            f"Check {endpoint.key_setting}. It came from your shell's environment, which beats "
+            ".env: correct or remove it there, then restart Jupyter."
+        )
+    where = endpoint.key_source if endpoint.key_source != "the default" else env_file() or ".env"
+    return (
+        f"Check {endpoint.key_setting} in {where}. Then run the lesson again from the cell that "
+        "read the key: the one that calls chat_model(), embeddings() or web_search()."
+    )
+
+
+def _unanswered(chain: list[BaseException], endpoint: Endpoint) -> Diagnosis:
+    """No usable answer came. Three HTTP libraries are in play, so go by the causes beneath them."""
+    import httpx
+    import requests
+
+    def caused_by(*classes: Any) -> bool:
+        return any(isinstance(link, classes) for link in chain)
+
+    proxy = f" {PROXY_FIX}" * bool(endpoint.proxy)
     address = f" and {endpoint.url_setting}" if endpoint.url_setting else ""
-    if getproxies() and re.search("proxy|socks|invalidurl", clues):
-        return f"could not be reached. {_PROXY_FIX}", 1
-    if re.search("timeouterror|readtimeout|connecttimeout|timed out", clues):
-        return f"timed out after {endpoint.timeout:g} s. For longer, set COURSE_TIMEOUT.{proxy}", 2
-    if re.search("certificate|sslerror", clues):
-        return f"has no secure connection. Check your network's certificates{address}.{proxy}", 1
-    if re.search("connecterror|newconnectionerror|nameresolution", clues):
-        cause = "refused the connection" if "refused" in clues else "could not be reached"
-        return f"{cause}. Check the network, that the server is running{address}.{proxy}", 1
-    if re.search("connection|protocolerror|readerror|chunkedencoding|incompletestream", clues):
-        return f"broke off its reply. Run the cell again.{proxy}", 3
-    return f"gave no reply that the client could read. Check the network{address}.", 1
-
-
-_PROXY_FIX = (
-    "The proxy setting may be broken: correct or unset HTTPS_PROXY, HTTP_PROXY and ALL_PROXY (or "
-    "the system's proxy), or add the host to NO_PROXY, then restart Jupyter."
-)
-
-
-def _proxy_note(endpoint: Endpoint) -> str:
-    url = urlsplit(endpoint.url)
-    in_use = getproxies().keys() & {url.scheme, "all"} and not proxy_bypass(str(url.hostname))
-    return f" {_PROXY_FIX}" if in_use else ""
+    lost = kinds.ModelConnectionError
+    broke = (lost, kinds.IncompleteStreamError, httpx.TransportError, requests.RequestException)
+    if caused_by(kinds.ModelTimeoutError, TimeoutError):
+        cause = f"timed out after {endpoint.timeout:g} s. For longer, set COURSE_TIMEOUT.{proxy}"
+        return kinds.ModelTimeoutError, cause, 2
+    if endpoint.provider == "local":  # not tried again, or Stop would only start it afresh
+        return lost, "was stopped, or ran out of memory. Run the cell again.", 1
+    if caused_by(ssl.SSLError):
+        cause = f"has no secure connection. Check your network's certificates{address}.{proxy}"
+        return lost, cause, 1
+    if caused_by(ConnectionRefusedError, socket.gaierror) or (proxy and not caused_by(*broke)):
+        cause = "refused the connection" if caused_by(ConnectionError) else "could not be reached"
+        return lost, f"{cause}. Check the network, that the server is running{address}.{proxy}", 1
+    if caused_by(*broke) and not caused_by(requests.JSONDecodeError):
+        return lost, f"broke off its reply. Check the network, and run the cell again.{proxy}", 3
+    cause = f"gave no reply that the client could read. Check the network{address}."
+    return kinds.ModelAPIError, cause, 1
 
 
 def _chain(error: BaseException | None, end: BaseException | None) -> Iterator[BaseException]:

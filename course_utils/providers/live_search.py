@@ -10,7 +10,7 @@ from pydantic import SecretStr
 
 from course_utils.providers.endpoints import Endpoint, timeout
 from course_utils.providers.failures import Refusal, explained, retried
-from course_utils.settings import api_key, setting
+from course_utils.settings import api_key, lookup, setting
 
 TAVILY_URL = "https://api.tavily.com/search"
 WIKIPEDIA_URL = "https://{language}.wikipedia.org/w/api.php"
@@ -19,7 +19,8 @@ Pages = list[dict[str, str]]
 
 def tavily(limit: int) -> Callable[[str], Pages]:
     key_setting, key = api_key("TAVILY_API_KEY")
-    endpoint = Endpoint("Tavily", "", TAVILY_URL, SecretStr(key), timeout(), key_setting)
+    source = lookup(key_setting).source
+    endpoint = Endpoint("Tavily", "", TAVILY_URL, SecretStr(key), timeout(), key_setting, source)
     return partial(_search_tavily, endpoint, limit)
 
 
@@ -69,7 +70,8 @@ def _search_wikipedia(limit: int, query: str) -> Pages:
 
 
 def _fetch(method: str, endpoint: Endpoint, **request: Any) -> Any:
-    response = httpx.request(method, endpoint.url, timeout=endpoint.timeout, **request)
+    with httpx.Client(transport=httpx.HTTPTransport(proxy=endpoint.proxy)) as client:
+        response = client.request(method, endpoint.url, timeout=endpoint.timeout, **request)
     if response.status_code != 200:
         raise Refusal(response.status_code, response.text, response.headers)
     return response.json()

@@ -1,46 +1,52 @@
-"""The providers that speak OpenAI's protocol, each with its own accent."""
+"""The providers that speak OpenAI's protocol."""
 
-import json
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
-from langchain_core.messages import BaseMessage
+import httpx2
 from langchain_deepseek import ChatDeepSeek
 from langchain_openai import ChatOpenAI, OpenAIEmbeddings
 from pydantic import Field
 
+from course_utils.local.engine import Engine, engine_for
 from course_utils.providers.endpoints import Endpoint
-from course_utils.providers.forcing import Options, forced_tools, instructed
-from course_utils.providers.qwen_dialect import for_qwen
 from course_utils.providers.real_embeddings import Numbered, RealEmbeddings
-from course_utils.providers.real_model import RealModel, Request
+from course_utils.providers.real_model import RealModel
 
 
-class OpenAI(RealModel, ChatOpenAI):
+class OpenAIStyle(RealModel):
+    @classmethod
+    def connect(cls, endpoint: Endpoint, auth: Any = None) -> Self:
+        options = _connection(endpoint, auth) | {"stream_chunk_timeout": endpoint.timeout}
+        if endpoint.provider != "openai":
+            # Otherwise create_agent would send these servers a json_schema, which most refuse.
+            options |= {"use_responses_api": False, "profile": {"structured_output": False}}
+        return cls(**options | {"stream_usage": True})
+
+
+class OpenAI(OpenAIStyle, ChatOpenAI):
     pass
 
 
-class DeepSeek(RealModel, ChatDeepSeek):
+class DeepSeek(OpenAIStyle, ChatDeepSeek):
     pass
 
 
-class Qwen(RealModel, ChatOpenAI):
-    def _adapt(self, messages: list[BaseMessage], options: Options, attempt: int) -> Request:
-        return for_qwen(messages, options)
+class Compatible(OpenAIStyle, ChatOpenAI):
+    pass
 
 
-class Compatible(RealModel, ChatOpenAI):
-    def _adapt(self, messages: list[BaseMessage], options: Options, attempt: int) -> Request:
-        """Servers differ in which way of forcing they honour, so try one and then the other."""
-        forced = forced_tools(options)
-        if len(forced) == 1 and attempt == 1:  # Ollama ignores tool_choice but obeys a schema
-            schema = {"name": forced[0]["name"], "schema": forced[0].get("parameters", {})}
-            ask = f"Reply with JSON that fits this schema: {json.dumps(schema['schema'])}"
-            body = {"response_format": {"type": "json_schema", "json_schema": schema}}
-            return instructed(messages, ask), {"extra_body": body}
-        if forced:  # llama.cpp ignores a named choice but obeys "required"
-            options["tools"] = [{"type": "function", "function": tool} for tool in forced]
-            options["tool_choice"] = "required"
-        return messages, options
+class Local(OpenAIStyle, ChatOpenAI):
+    @classmethod
+    def connect(cls, endpoint: Endpoint, auth: Any = None) -> Self:
+        return super().connect(endpoint, partial(_send_to, engine_for(endpoint.model)))
+
+
+def _send_to(engine: Engine, request: httpx2.Request) -> httpx2.Request:
+    """Address each request as it leaves, since Stop ends the engine and the next one moves."""
+    request.url = request.url.copy_with(port=engine.port())
+    request.headers["Authorization"] = f"Bearer {engine.key}"
+    return request
 
 
 class TextEmbeddings(RealEmbeddings, OpenAIEmbeddings):
@@ -48,35 +54,28 @@ class TextEmbeddings(RealEmbeddings, OpenAIEmbeddings):
 
     endpoint: Endpoint = Field(exclude=True, repr=False)
 
+    @classmethod
+    def connect(cls, endpoint: Endpoint) -> Self:
+        return cls(**_connection(endpoint), check_embedding_ctx_length=False)
+
     def _request(self, texts: list[str], kind: str) -> Numbered:
         reply = self.client.create(model=self.model, input=texts, encoding_format="float")
         return {item.index: item.embedding for item in reply.data}
 
 
-def connect_embeddings(endpoint: Endpoint) -> RealEmbeddings:
-    return TextEmbeddings(**_connection(endpoint), check_embedding_ctx_length=False)
-
-
-def connect_chat(endpoint: Endpoint) -> RealModel:
-    common: dict[str, Any] = _connection(endpoint) | {"stream_usage": True}
-    if endpoint.provider == "openai":
-        return OpenAI(**common)
-    # Otherwise create_agent would send these servers a json_schema, which most refuse.
-    common |= {"use_responses_api": False, "profile": {"structured_output": False}}
-    # While thinking, Qwen and DeepSeek refuse a forced tool call.
-    if endpoint.provider == "qwen":
-        return Qwen(**common, temperature=0, extra_body={"enable_thinking": False})
-    if endpoint.provider == "deepseek":
-        return DeepSeek(**common, temperature=0, extra_body={"thinking": {"type": "disabled"}})
-    return Compatible(**common)
-
-
-def _connection(endpoint: Endpoint) -> dict[str, Any]:
+def _connection(endpoint: Endpoint, auth: Any = None) -> dict[str, Any]:
+    # A client that is given its transport reads no proxy from the environment.
+    transport = httpx2.HTTPTransport(proxy=endpoint.proxy)
+    async_transport = httpx2.AsyncHTTPTransport(proxy=endpoint.proxy)
+    common: dict[str, Any] = {"auth": auth, "follow_redirects": True}
     return {
         "endpoint": endpoint,
-        "model": endpoint.model,
+        "model": endpoint.model or endpoint.provider,
         "base_url": endpoint.url,
         "api_key": endpoint.key,
         "timeout": endpoint.timeout,
         "max_retries": 0,  # the SDK would also retry what cannot heal, such as an empty account
+        "openai_proxy": None,
+        "http_client": httpx2.Client(transport=transport, **common),
+        "http_async_client": httpx2.AsyncClient(transport=async_transport, **common),
     }

@@ -19,6 +19,10 @@ class RealEmbeddings(Embeddings):
 
     endpoint: Endpoint
 
+    @property
+    def setting(self) -> str:
+        return self.endpoint.name
+
     @abstractmethod
     def _request(self, texts: list[str], kind: str) -> Numbered:
         """Embed one batch of "document" or "query" texts, keyed by the server's own numbering."""

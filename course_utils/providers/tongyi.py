@@ -1,11 +1,12 @@
-"""LangChain's classes for the dashscope SDK, with their known faults mended."""
+"""LangChain's classes for the dashscope SDK, with their known faults fixed."""
 
 import logging
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Self
 
 import dashscope
+import requests
 from langchain_core.language_models import LanguageModelInput
 from langchain_core.messages import AIMessage, BaseMessage, convert_to_openai_messages
 from langchain_core.runnables import Runnable
@@ -14,9 +15,9 @@ from pydantic import Field, model_validator
 from course_utils.providers.endpoints import Endpoint
 from course_utils.providers.failures import Refusal
 from course_utils.providers.forcing import Options
-from course_utils.providers.qwen_dialect import for_qwen
 from course_utils.providers.real_embeddings import Numbered, RealEmbeddings
-from course_utils.providers.real_model import RealModel, Request
+from course_utils.providers.real_model import RealModel
+from course_utils.proxies import proxy_for
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", ".*langchain-community.*sunset", DeprecationWarning)
@@ -38,8 +39,12 @@ class Tongyi(RealModel, ChatTongyi):
         options = {key: value for key, value in kwargs.items() if value is not None}
         return super().bind_tools(tools, parallel_tool_calls=parallel_tool_calls, **options)
 
-    def _adapt(self, messages: list[BaseMessage], options: Options, attempt: int) -> Request:
-        return for_qwen(messages, options)
+    @classmethod
+    def connect(cls, endpoint: Endpoint) -> Self:
+        return cls(endpoint=endpoint, model=endpoint.model, api_key=endpoint.key)
+
+    def _with_body(self, options: Options, fields: Options) -> Options:
+        return fields | options
 
     def _invocation_params(
         self, messages: list[BaseMessage], stop: Any, **kwargs: Any
@@ -87,29 +92,34 @@ class TongyiEmbeddings(RealEmbeddings, DashScopeEmbeddings):
         """The original stores the key in a global, and in a field that `repr` shows."""
         return values | {"client": dashscope.TextEmbedding}
 
+    @classmethod
+    def connect(cls, endpoint: Endpoint) -> Self:
+        return cls(endpoint=endpoint, model=endpoint.model)
+
     def _request(self, texts: list[str], kind: str) -> Numbered:
         options = {"model": self.model, "text_type": kind, **_connection(self.endpoint)}
         reply = _checked(self.client.call(input=texts, **options))
         return {item["text_index"]: item["embedding"] for item in reply.output["embeddings"]}
 
 
-def connect_embeddings(endpoint: Endpoint) -> RealEmbeddings:
-    return TongyiEmbeddings(endpoint=endpoint, model=endpoint.model)
+class _Session(requests.Session):
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        proxy = proxy_for(str(request.url))
+        return super().send(request, **options | {"proxies": {"all": proxy} if proxy else {}})
 
 
-def connect_chat(endpoint: Endpoint) -> RealModel:
-    return Tongyi(
-        endpoint=endpoint,
-        model=endpoint.model,
-        api_key=endpoint.key,
-        model_kwargs={"temperature": 0, "enable_thinking": False},
-    )
+_SESSION = _Session()
 
 
 def _connection(endpoint: Endpoint) -> dict[str, Any]:
     """Both classes ignore a URL or a timeout given to their constructors; the SDK takes them."""
     key = endpoint.key.get_secret_value()
-    return {"api_key": key, "base_address": endpoint.url, "request_timeout": endpoint.timeout}
+    return {
+        "api_key": key,
+        "base_address": endpoint.url,
+        "request_timeout": endpoint.timeout,
+        "session": _SESSION,
+    }
 
 
 def _checked(reply: Any) -> Any:

@@ -6,7 +6,7 @@ It needs the `local` extra, and downloads the model the first time.
 import json
 from pathlib import Path
 
-from course_utils.providers.local_embeddings import LocalEmbeddings
+from course_utils.local.embeddings import LocalEmbeddings
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 RECORDING = Path(__file__).resolve().parent.parent / "memory_vectors.json"

@@ -23,6 +23,7 @@ PROVIDERS = {
 NATIVE_CHAT = "/services/aigc/text-generation/generation"
 NATIVE_EMBEDDINGS = "/services/embeddings/text-embedding/text-embedding"
 MULTIMODAL = "qwen3.7-plus"  # served natively on another path, which ChatTongyi never takes
+THINKING_ONLY = "qwen3-235b-a22b-thinking-2507"
 EMBEDDING_MODEL = "text-embedding-v4"
 MOST_CALLS = 500  # beyond this, the caller is in an endless loop
 
@@ -41,6 +42,8 @@ class MockProvider(MockServer):
         self.base, self.key_setting, self.model, self.embedder = PROVIDERS[provider]
         self.native = provider == "tongyi"
         self.finish = None  # a finish reason to give instead of the natural one
+        self.takes_required = True  # older Qwen models do not
+        self.tokens_read = None  # a count to report instead of the prompt's own
         self.usage = []  # (input tokens, output tokens) of each chat reply
 
     def settings(self):
@@ -88,7 +91,7 @@ class MockProvider(MockServer):
         )
         reply = self.think(messages, body)
         prompt = [*messages, AIMessage(json.dumps(body["tools"]))] if "tools" in body else messages
-        tokens = (count_tokens(prompt), count_tokens([reply]))
+        tokens = (self.tokens_read or count_tokens(prompt), count_tokens([reply]))
         self.usage.append(tokens)
         encode = wire.native_chat if self.native else wire.openai_chat
         return encode(reply, tokens, request, self.finish)
@@ -105,11 +108,19 @@ class MockProvider(MockServer):
         schema = body.get("response_format", {}).get("json_schema")
         if not schema:
             return self.mind(messages, **options)
-        form = {"name": schema["name"], "parameters": schema["schema"]}
-        options |= {"tools": [*tools, {"type": "function", "function": form}], "tool_choice": "any"}
-        reply = self.mind(messages, **options)
-        filled = [call["args"] for call in reply.tool_calls if call["name"] == schema["name"]]
-        return AIMessage(json.dumps(filled[0])) if filled else reply
+        forms = [{"name": schema["name"], "parameters": schema["schema"]}]
+        if calls := [each["properties"] for each in schema["schema"].get("anyOf", [])]:
+            forms = [{"name": c["name"]["const"], "parameters": c["arguments"]} for c in calls]
+        forms = [
+            form | {"description": form["parameters"].get("description", "")} for form in forms
+        ]
+        functions = [{"type": "function", "function": form} for form in forms]
+        reply = self.mind(messages, **options | {"tools": tools + functions, "tool_choice": "any"})
+        for call in reply.tool_calls:
+            if call["name"] in [form["name"] for form in forms]:
+                whole = {"name": call["name"], "arguments": call["args"]}
+                return AIMessage(json.dumps(whole if calls else call["args"]))
+        return reply
 
     def check(self, body):
         """Rules of the wire. The offline model adds the rules on the order of messages."""
@@ -117,7 +128,7 @@ class MockProvider(MockServer):
             raise Refused(f"The mock stops after {MOST_CALLS} calls: is this an endless loop?")
         if body["model"] == MULTIMODAL and self.native:
             raise Refused("url error, please check url!")
-        if body["model"] not in (self.model, MULTIMODAL):
+        if body["model"] not in (self.model, MULTIMODAL, THINKING_ONLY):
             raise Refused(f"The model `{body['model']}` does not exist.", 404, "model_not_found")
         if body.get("tools") == [] or ("tool_choice" in body and "tools" not in body):
             raise Refused("tools must be a non-empty list, and tool_choice needs it")
@@ -134,7 +145,9 @@ class MockProvider(MockServer):
             thinking = body.get("thinking") != {"type": "disabled"}
         else:
             thinking = body.get("enable_thinking") is not False
-            if choice == "required":
+            if body["model"] == THINKING_ONLY and not thinking:
+                raise Refused("The value of the enable_thinking parameter is restricted to True.")
+            if choice == "required" and not self.takes_required:
                 raise Refused('tool_choice is one of the strings ["none", "auto"]')
         if thinking and choice not in ("auto", "none"):
             raise Refused("Thinking mode does not support this tool_choice")

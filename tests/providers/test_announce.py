@@ -17,8 +17,8 @@ def test_a_notebook_shows_each_choice_once_and_offline_loads_no_sdk():
             f"_ = cu.chat_model(), cu.web_search()\nprint(sys.modules.keys() & {SDKS})",
             f"os.environ.update({mock.settings()})\n_ = cu.chat_model(), cu.embeddings()",
             "os.environ['COURSE_MODEL'] = 'offline'\n"
-            "import course_utils.exercise\n"
-            "cu.exercise.checking = lambda: True\n_ = cu.chat_model()",
+            "from course_utils.exercise import Exercise\n"
+            "_ = Exercise(cu.chat_model, [], '').attempt()",
         )
         first, again, changed, in_a_check = map(text_of, run_notebook(notebook).cells)
     assert [line.split()[:2] for line in first.splitlines()] == [

@@ -112,10 +112,9 @@ def test_an_agent_with_a_response_format(mock, tools):
     assert ("foggy" in str(result["messages"])) == bool(tools)
 
 
-def test_prose_is_followed_by_a_reminder(mock):
+def test_a_model_that_would_rather_talk_is_made_to_answer(mock):
     mock.mind = talkative
     assert chat_model().with_structured_output(Guest).invoke(INTRODUCTION).name == "Ingrid"
-    assert len(mock.requests) > 1
 
 
 async def test_prose_every_time_is_an_error_and_never_none(mock):

@@ -6,9 +6,9 @@ import pytest
 from langchain_core.embeddings import DeterministicFakeEmbedding
 
 from course_utils import CourseError, embeddings
+from course_utils.local.embeddings import DEFAULT_MODEL
 from course_utils.offline.embeddings import WordEmbeddings
 from course_utils.providers.embedders import embedder_name
-from course_utils.providers.local_embeddings import DEFAULT_MODEL
 from tests.mocks.provider import KEY
 from tests.mocks.server import Reply
 

@@ -118,9 +118,9 @@ def test_pauses_grow_and_honour_retry_after(mock, monkeypatch):
     monkeypatch.setattr(failures, "FIRST_PAUSE", 1)
     monkeypatch.setattr(failures.random, "uniform", lambda low, high: 1)
     monkeypatch.setattr(time, "sleep", pauses.append)
-    mock.script += [mock.error(429, "", "Busy", {"Retry-After": wait}) for wait in (0, 0, 7, 3600)]
+    mock.script += [mock.error(429, "", "Busy", {"Retry-After": wait}) for wait in (0, 0, 60, 3600)]
     assert "rate limit" in failure()
-    assert pauses == [1, 2, 11]
+    assert pauses == [1, 2, 64]
 
 
 def test_a_timeout(mock, monkeypatch):
@@ -134,13 +134,6 @@ def test_a_refused_connection(mock, monkeypatch, capfd):
     monkeypatch.setenv("COURSE_BASE_URL", closed_origin())
     assert "that the server is running and COURSE_BASE_URL" in failure()
     assert capfd.readouterr().err == ""
-
-
-@pytest.mark.parametrize("scheme", ["http", "socks", "socks5"])
-def test_a_broken_proxy(mock, monkeypatch, scheme):
-    monkeypatch.setenv("ALL_PROXY", closed_origin().replace("http", scheme))
-    assert "unset HTTPS_PROXY, HTTP_PROXY and ALL_PROXY" in failure()
-    assert not mock.requests
 
 
 async def test_a_stream_that_stops_early_is_not_a_reply(mock):

@@ -88,7 +88,7 @@ def test_an_edit_counts_at_the_next_call(env_file):
     [
         ("COURSE_MODEL=qwne:qwen-plus", r"COURSE_MODEL .*line 1.*Did you mean qwen:qwen-plus\?"),
         ("COURSE_MODEL=qwen", r"Did you mean qwen:NAME\?"),
-        ("COURSE_MODEL=qwen-plus", "Use one of: offline, qwen:NAME"),
+        ("COURSE_MODEL=qwen-plus", "Use one of: offline, local, .*qwen:NAME"),
         (f"COURSE_MODEL={KEY}", "COURSE_MODEL is '.hidden.'"),
         ("COURSE_MODLE=qwen:qwen-plus", r"no setting COURSE_MODLE.*Did you mean COURSE_MODEL\?"),
         ("COURSE_MODEL: qwen:qwen-plus", "line 1. Write it as COURSE_MODEL=value"),
