@@ -3,12 +3,15 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from datetime import date, timedelta
 from typing import Any
 
 from langchain.agents import create_agent
 from langchain.tools import BaseTool, tool
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.store.base import Op, Result
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
@@ -20,17 +23,17 @@ from course_utils.exercise import exercise, expect, require
 
 @exercise(
     hints=[
-        "Copy find_places into the function, and change what is particular to the searcher.",
-        "Under the decorator goes async def ask(request: str) -> str. Then return ask.",
+        "Define the tool inside as_specialist, where it can use agent, and return it.",
+        "@tool(name, description=description) replaces the function's own name and docstring.",
     ],
     solution="""
     def as_specialist(agent: CompiledStateGraph, name: str, description: str) -> BaseTool:
         @tool(name, description=description)
-        async def ask(request: str) -> str:
+        async def delegate(request: str) -> str:
             result = await agent.ainvoke({"messages": [HumanMessage(request)]})
             return result["messages"][-1].text
 
-        return ask
+        return delegate
     """,
 )
 async def specialist_tool(as_specialist: Callable[..., Any]) -> None:
@@ -39,7 +42,12 @@ async def specialist_tool(as_specialist: Callable[..., Any]) -> None:
         """Get the train fare to a city."""
         return f"The train to {city} costs {len(city) * 20} yuan."
 
-    agent = create_agent(chat_model(), [get_fare])
+    seen: list[list[str]] = []
+
+    def watch(messages: list[BaseMessage], tools: object) -> None:
+        seen.append([message.text for message in messages if message.type == "human"])
+
+    agent = create_agent(chat_model(stand_in=watch), [get_fare])
     for name, description, city in (
         ("ask_rail_desk", "Ask about trains.", "Suzhou"),
         ("find_fares", "Find the price of a ticket.", "Nanjing"),
@@ -58,6 +66,13 @@ async def specialist_tool(as_specialist: Callable[..., Any]) -> None:
             f"I asked {request!r}.",
             "Return the text of the agent's final answer, and nothing else.",
         )
+        await made.ainvoke({"request": "Hello!"})
+        expect(
+            seen[-1],
+            ["Hello!"],
+            "I sent a second request, and noted which requests reached the agent's model.",
+            "Start a fresh conversation each time, or one traveller's words reach the next.",
+        )
 
 
 class _DistantStore(InMemoryStore):
@@ -66,6 +81,19 @@ class _DistantStore(InMemoryStore):
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
         await asyncio.sleep(0)
         return await super().abatch(ops)
+
+
+async def _from_two_processes(
+    reserve: Callable[..., Any], tables: list[dict[str, str]]
+) -> InMemoryStore:
+    """What is left if each table's process reads the empty store before any of them writes."""
+    shared = InMemoryStore()
+    for table in tables:
+        own = InMemoryStore()
+        await reserve(own, "ana", dict(table))
+        for item in own.search((), limit=100):
+            shared.put(item.namespace, item.key, item.value)
+    return shared
 
 
 @exercise(
@@ -86,23 +114,35 @@ class _DistantStore(InMemoryStore):
     """,
 )
 async def lost_bookings(reserve: Callable[..., Any], reservations: Callable[..., Any]) -> None:
-    store = _DistantStore()
     tables = [
-        {"restaurant": restaurant, "day": f"2027-05-{day:02}"}
+        {"restaurant": restaurant, "day": str(date(2027, 5, 1) + timedelta(days))}
+        for days in range(250)
         for restaurant in ("Moss Gate Noodles", "Old Well Noodles")
-        for day in range(1, 16)
     ]
+    expect(
+        len(await reservations(await _from_two_processes(reserve, tables[:2]), "ana")),
+        2,
+        "Two server processes each saved a table for Ana at the same moment. I counted her list.",
+        "Each must write a record of its own. A lock works only inside one process.",
+    )
+    store = _DistantStore()
     await asyncio.gather(*(reserve(store, "ana", dict(table)) for table in tables))
     kept = await reservations(store, "ana")
     expect(
         len(kept),
-        30,
-        "Ana made 30 different reservations at once (2 restaurants, 15 days). I counted her list.",
-        "A search stops at ten unless it has a limit." if len(kept) == 10 else "",
+        500,
+        "Ana made 500 different reservations at once (2 restaurants, 250 days). I counted them.",
+        "Does each have its own key? Does the search's limit allow them all? Its default is ten.",
     )
     require(all(table in kept for table in tables), f"Return the dictionaries. Got: {kept[0]!r}")
-    await reserve(store, "ana", dict(tables[0]))
-    expect(len(await reservations(store, "ana")), 30, "Ana sent one of her 30 reservations again.")
+    for again in (dict(tables[0]), dict(reversed(tables[0].items()))):
+        await reserve(store, "ana", again)
+        expect(
+            len(await reservations(store, "ana")),
+            500,
+            f"Ana sent one of her reservations again, as {again}.",
+            "The same reservation must get the same key, whatever the order of its fields.",
+        )
     await reserve(store, "omar", dict(tables[1]))
     expect(await reservations(store, "omar"), [tables[1]], "Omar made one reservation.")
 
@@ -126,7 +166,7 @@ async def lost_bookings(reserve: Callable[..., Any], reservations: Callable[...,
         return builder.add_node(settle).add_edge(START, "settle").compile()
     """,
 )
-def guarded_refund(build: Callable[..., Any], context: Callable[..., Any]) -> None:
+async def guarded_refund(build: Callable[..., Any], context: Callable[..., Any]) -> None:
     payments: list[tuple[str, int]] = []
     graph = build(lambda user_id, amount: payments.append((user_id, amount)))
     graph = graph.copy({"checkpointer": InMemorySaver()})  # as a supervisor would lend its own
@@ -138,17 +178,80 @@ def guarded_refund(build: Callable[..., Any], context: Callable[..., Any]) -> No
     ):
         payments.clear()
         config: RunnableConfig = {"configurable": {"thread_id": user_id}}
-        asked = graph.invoke({"amount": amount}, config, context=context(user_id), version="v2")
+        asked = await graph.ainvoke(
+            {"amount": amount}, config, context=context(user_id), version="v2"
+        )
         require(asked.interrupts, "The graph finished without pausing for an administrator.")
         require(not payments, "The money was paid before anyone had answered.")
-        state = graph.invoke(Command(resume=answer), config, context=context(user_id, role))
+        state = await graph.ainvoke(Command(resume=answer), config, context=context(user_id, role))
         due = (answer, role) == ("approve", "admin")
         when = f"The answer was {answer!r}, from a caller whose role is {role!r}."
         expect(payments, [(user_id, amount)] if due else [], f"{when} I listed the payments.")
         expect(state.get("paid"), due, f"{when} I read paid.")
     payments.clear()
     config = {"configurable": {"thread_id": "unexpected"}}
-    graph.invoke({"amount": 50}, config, context=context("mei"))
+    await graph.ainvoke({"amount": 50}, config, context=context("mei"))
     with suppress(ValidationError):  # a response_schema may turn the answer down
-        graph.invoke(Command(resume="no"), config, context=context("mei", "admin"))
+        await graph.ainvoke(Command(resume="no"), config, context=context("mei", "admin"))
     require(not payments, "An administrator answered 'no', and it paid. Pay only on 'approve'.")
+
+
+@exercise(
+    hints=[
+        "Which agent has the traveller is a fact about the thread, so it belongs in the state.",
+        "Add a key to the outer graph's state, and set it in the update of the handoff's Command.",
+        "Replace the edge from START with a conditional edge that reads that key.",
+    ],
+    solution="""
+    class Relay(MessagesState):
+        active: str
+
+
+    def build_relay(model: BaseChatModel, booker: CompiledStateGraph) -> CompiledStateGraph:
+        @tool
+        def transfer_to_booker(runtime: ToolRuntime) -> Command:
+            '''Hand the conversation to the colleague who books hotels.'''
+            update = {"messages": runtime.state["messages"][:-1], "active": "booker"}
+            return Command(goto="booker", graph=Command.PARENT, update=update)
+
+        def whose_turn(state: Relay) -> str:
+            return state.get("active", "front_desk")
+
+        builder = StateGraph(Relay).add_node("booker", booker)
+        builder.add_node("front_desk", create_agent(model, [transfer_to_booker]))
+        builder.add_conditional_edges(START, whose_turn, ["front_desk", "booker"])
+        return builder.compile(checkpointer=InMemorySaver())
+    """,
+)
+async def lasting_handoff(build: Callable[..., Any]) -> None:
+    reached: list[str] = []
+
+    def front_desk(messages: list[BaseMessage], tools: list[dict[str, Any]]) -> str | AIMessage:
+        reached.append("front desk")
+        if messages[-1].text != "I need a room." or not tools:
+            return "Welcome!"
+        return AIMessage("", tool_calls=[{"name": tools[0]["name"], "args": {}, "id": None}])
+
+    def book(state: MessagesState) -> dict[str, Any]:
+        reached.append("booker")
+        return {"messages": [AIMessage("For how many guests?", name="booker")]}
+
+    booker = StateGraph(MessagesState).add_node(book).add_edge(START, "book").compile()
+    relay = build(chat_model(stand_in=front_desk), booker)
+    for thread, text, route in (
+        ("mei", "Hello!", ["front desk"]),
+        ("mei", "Are you open?", ["front desk"]),
+        ("mei", "I need a room.", ["front desk", "booker"]),
+        ("mei", "Two.", ["booker"]),
+        ("omar", "Good morning!", ["front desk"]),
+        ("mei", "No, three.", ["booker"]),
+    ):
+        reached.clear()
+        config = {"configurable": {"thread_id": thread}}
+        await relay.ainvoke({"messages": [HumanMessage(text)]}, config)
+        expect(
+            reached,
+            route,
+            f"On the thread {thread!r} I sent {text!r}, and noted whom it reached.",
+            "Each thread must remember, in its state, whether it has been handed over.",
+        )

@@ -79,7 +79,7 @@ def private_threads(thread_id_for: Callable[..., Any]) -> None:
     hints=[
         "Keep a dictionary from thread id to lock in `queued`, outside `take_turn`.",
         "locks.setdefault(thread_id, asyncio.Lock()) gives a thread the same lock every time.",
-        "Await graph.ainvoke inside `async with`, which lets go of the lock even on an error.",
+        "Await graph.ainvoke inside `async with`, which releases the lock even on an error.",
     ],
     solution="""
     def queued(graph: CompiledStateGraph) -> Callable[[str, str], Awaitable[None]]:

@@ -15,3 +15,39 @@ WRONG = {
         ("setdefault(thread_id,", 'setdefault("all",', "on a different thread"),
     ],
 }
+
+RIGHT = {
+    "read_stream": [
+        """
+        def final_reply(lines):
+            for name, data in zip(lines, lines[1:]):
+                if name == "event: done":
+                    return json.loads(data[len("data:") :])["reply"]
+        """
+    ],
+    "private_threads": [
+        """
+        def thread_id_for(user_id, name):
+            return f"{len(user_id)}:{user_id}{name}"
+        """
+    ],
+    "one_at_a_time": [
+        """
+        def queued(graph):
+            latest = {}
+
+            async def after(earlier, thread_id, text):
+                if earlier:
+                    await asyncio.wait([earlier])
+                config = {"configurable": {"thread_id": thread_id}}
+                await graph.ainvoke({"messages": [text]}, config)
+
+            async def take_turn(thread_id, text):
+                turn = asyncio.create_task(after(latest.get(thread_id), thread_id, text))
+                latest[thread_id] = turn
+                await turn
+
+            return take_turn
+        """
+    ],
+}
