@@ -1,30 +1,26 @@
 """Call tools, chosen by the words of their names and descriptions, and report their results."""
 
 import ast
+import json
 import re
 from contextlib import suppress
 from typing import Any
 
 from langchain_core.messages import AIMessage, ToolCall, ToolMessage
 
-from course_utils.errors import CourseError
-from course_utils.offline import spotting
+from course_utils.offline import guard, lexicon, spotting
 from course_utils.offline.facts import statements
-from course_utils.offline.prompt import Prompt, Tool, plain_text
+from course_utils.offline.filling import Filler, with_blanks
+from course_utils.offline.prompt import Prompt, Tool
+from course_utils.offline.protocol import beyond_the_model
 from course_utils.offline.reading import best_quote
 from course_utils.offline.recalling import asks_about_user, recall
-from course_utils.offline.structure import Filler, places_to_look, with_blanks
-from course_utils.offline.words import is_question, keywords, sentences
+from course_utils.offline.words import QUOTED, is_question, keywords, plain_text, sentences
 
-_WRITES = re.compile(r"(save|store|remember|update|upsert|add|set|book|cancel|delete|send)(_|$)")
+MOST_TASKS = 20
 _GENERIC = keywords("tool agent transfer ask call use return user current")
 _NEED_TO_KNOW = ("To do that I need to know: ", "我还需要知道：")
-_LAST_RESULT = re.compile(r"\bthe (?:result|output)\b")
-_TASK_OPENERS = "what|how|which|where|is|tell|find|book|check|look|show|add|list|get|give|search"
-
-
-def _call(name: str, args: dict[str, Any]) -> ToolCall:
-    return ToolCall(name=name, args=args, id=None)
+_CALL = re.compile(r"""(?a)(?<![\w-])([\w-]+)(\((?:"[^"]*"|'[^']*'|[^()"']){0,2000}+\))""")
 
 
 def call_tools(prompt: Prompt) -> list[ToolCall] | str | None:
@@ -33,49 +29,50 @@ def call_tools(prompt: Prompt) -> list[ToolCall] | str | None:
     forced = prompt.tool_choice != "auto"
     allowed = [tool for tool in prompt.tools if prompt.tool_choice in ("auto", "any", tool.name)]
     unused = [tool for tool in allowed if tool.name not in prompt.called.values()]
-    if calls := _spelt_out(prompt.request, unused):
-        return calls
-    if any(_spelt_out(prompt.request, [tool]) for tool in allowed) and not forced:
+    if calls := spelt_out(prompt.request, unused):
+        empty = [
+            name for call in calls for name in guard.WHOLE_TEXT if call["args"].get(name) == ""
+        ]
+        return prompt.say(*_NEED_TO_KNOW) + empty[0] if empty and not forced else calls
+    if spelt_out(prompt.request, allowed) and not forced:
         return None
 
     # A class given as a tool is the form of the final answer, so real tools go first.
     forms = [tool for tool in allowed if forced and tool.name[0].isupper()]
     calls, missing = _requested(prompt, [tool for tool in allowed if tool not in forms])
-    if calls:
-        return calls
-    if not forced:
+    if calls or not forced:
         ask = prompt.say(*_NEED_TO_KNOW) + ", ".join(missing)
-        return ask if missing and not prompt.results else None
+        return calls or (ask if missing and not prompt.results else None)
     if forms and not any(form in unused for form in forms) and _failed(prompt.results[-1]):
         # Given the same text it would give the same answer, and be turned down for ever.
-        raise CourseError(
-            f"The offline model cannot fill {forms[0].name} from this text. Loosen the schema, or "
-            f"set COURSE_MODEL in .env to connect a real model.\n{prompt.results[-1].text}"
-        )
+        problem = prompt.results[-1].text
+        raise beyond_the_model(f"it cannot fill {forms[0].name}.\n{problem}\nLoosen the schema.")
     asked = spotting.translated(prompt.request)
     tool = max(forms or unused or allowed, key=lambda tool: _fit(tool, asked))
-    filler = Filler(prompt, places_to_look(prompt, prompt.request), _task_words(tool))
-    return [_call(tool.name, with_blanks(filler.fill(tool.parameters), tool.parameters))]
+    if not forms and guard.effects(tool) - {"read"} and guard.calls_off(prompt.request):
+        raise beyond_the_model(f"it must call {tool.name}, but is not sure that this is wanted.")
+    args = _filler(prompt, tool, prompt.request).fill(tool.parameters)
+    return [tool.call(with_blanks(args, tool.parameters))]
 
 
-def _spelt_out(text: str, tools: list[Tool]) -> list[ToolCall]:
+def spelt_out(text: str, tools: list[Tool]) -> list[ToolCall]:
     """Calls written as `name(arg=value)`. The text is parsed, never run."""
     calls = []
     by_name = {tool.name: tool for tool in tools}
-    for match in re.finditer(r"""([\w-]+)(\((?:"[^"]*"|'[^']*'|[^()"'])*\))""", text, re.A):
-        if tool := by_name.get(match[1]):
-            with suppress(SyntaxError):
-                node = ast.parse(f"call{match[2]}", mode="eval").body
-                assert isinstance(node, ast.Call)
-                given = dict(zip(tool.parameters.get("properties", {}), node.args, strict=False))
-                given |= {keyword.arg: keyword.value for keyword in node.keywords}
-                calls.append(_call(tool.name, {key: _literal(v) for key, v in given.items()}))
+    for match in _CALL.finditer(text):
+        just_before = text[max(match.start() - 20, 0) : match.start()].rpartition(")")[2]
+        if (tool := by_name.get(match[1])) and not lexicon.NEGATION.find(just_before):
+            with suppress(SyntaxError, ValueError, MemoryError, RecursionError):
+                node: Any = ast.parse(f"call{match[2]}", mode="eval").body
+                given = dict(zip(tool.fields, node.args, strict=False))
+                given |= {keyword.arg: keyword.value for keyword in node.keywords if keyword.arg}
+                calls.append(tool.call({key: _literal(value) for key, value in given.items()}))
     return calls
 
 
 def _literal(node: ast.expr) -> Any:
     try:
-        return ast.literal_eval(node)
+        return json.loads(json.dumps(ast.literal_eval(node)))
     except (ValueError, TypeError):
         return ast.unparse(node)  # An unquoted word.
 
@@ -86,80 +83,95 @@ def _task_words(tool: Tool) -> set[str]:
     return spotting.translated(f"{tool.name} {description}")
 
 
+def _filler(prompt: Prompt, tool: Tool, clause: str) -> Filler:
+    texts = [clause, *map(plain_text, reversed(prompt.results)), prompt.request]
+    return Filler(prompt, texts + prompt.said_before, _task_words(tool))
+
+
 def _fit(tool: Tool, asked: set[str]) -> int:
-    arguments = keywords(" ".join(tool.parameters.get("properties", {})))
     in_name = asked & keywords(tool.name) - _GENERIC
-    return 3 * len(in_name) + len(asked & _task_words(tool) - _GENERIC - arguments)
+    described = _task_words(tool) - _GENERIC - keywords(" ".join(tool.fields))
+    return 3 * len(in_name) + len(asked & described)
 
 
 def _choose(clause: str, tools: list[Tool]) -> Tool | None:
-    asked = spotting.translated(re.sub(r'["“][^"”]*["”]', "", clause))
-    polite_order = re.match(r"(?i)(can|could|would|will) you\b", clause)
-    if is_question(clause) and not polite_order and not spotting.numbers(clause):
-        tools = [tool for tool in tools if not _WRITES.match(tool.name)]
-    if asks_about_user(clause):
-        asked |= keywords("recall memory profile")
-    elif any(fact.topic for fact in statements(clause)):
-        asked |= keywords("save remember")
-    best = max(tools, key=lambda tool: _fit(tool, asked), default=None)
-    if best and _fit(best, asked):
-        return best
-    general = [tool for tool in tools if list(tool.parameters.get("properties", {})) == ["query"]]
-    return general[0] if general and is_question(clause) and not asks_about_user(clause) else None
+    asked, personal = spotting.translated(QUOTED.sub("", clause)), asks_about_user(clause)
+    asked |= keywords("recall memory profile") if personal else set()
+    topics = {word for fact in statements(clause) for word in fact.topic_words}
+    news = keywords("save remember") if topics or lexicon.REMEMBER.find(clause) else set()
+
+    def fit(tool: Tool) -> int:
+        if "keep" not in guard.effects(tool):
+            return _fit(tool, asked)
+        # With no argument to take the news, a tool saves only the topics that it names.
+        return _fit(tool, asked | news if tool.fields else (asked - news) | topics)
+
+    fitting = sorted(filter(fit, tools if asked else []), key=fit, reverse=True)
+    if is_question(clause) and not personal:
+        fitting += [tool for tool in tools if list(tool.fields) == ["query"]]
+    return next((tool for tool in fitting if guard.allows(tool, clause)), None)
 
 
 def _tasks(request: str, tools: list[Tool]) -> list[tuple[Tool, str]]:
     """Each thing that a request asks for, as a tool and the words that ask for it."""
-    openers = "|".join([_TASK_OPENERS, *(tool.name.partition("_")[0] for tool in tools)])
-    joint = rf",? and(?: also)? (?=(?:{openers})\b)|,? (?:and )?then |[；;] ?|，(?:然后|再|并且?)"
-    tasks: list[tuple[Tool, str]] = []
+    verbs = [words.pattern for words in (*lexicon.ACTS.values(), lexicon.QUESTION_OPENER)]
+    openers = "|".join([*verbs, *(tool.name.partition("_")[0] + r"\b" for tool in tools)])
+    joint = rf",? and(?: also)? (?={openers})|,? (?:and )?then |[；;] ?|，(?:然后|再|并且?)"
+    tasks: list[tuple[Tool, list[str]]] = []
+    called_off = False
     for clause in (part for sentence in sentences(request) for part in re.split(joint, sentence)):
         if tool := _choose(clause, tools):
-            tasks.append((tool, clause))
+            tasks.append((tool, [clause]))
+        elif guard.calls_off(clause):
+            called_off = True
         elif tasks:  # A sentence that asks for nothing new adds detail to the task before it.
-            tasks[-1] = (tasks[-1][0], f"{tasks[-1][1]} {clause}")
-    return tasks
+            tasks[-1][1].append(clause)
+        if len(tasks) > MOST_TASKS:
+            raise beyond_the_model(f"it takes {MOST_TASKS} tasks in one message. Send fewer.")
+    safe = [task for task in tasks if not called_off or guard.effects(task[0]) == {"read"}]
+    return [(tool, " ".join(clauses)) for tool, clauses in safe]
 
 
 def _requested(prompt: Prompt, tools: list[Tool]) -> tuple[list[ToolCall], list[str]]:
     """The calls that the request asks for and that can be made now, and the arguments it lacks."""
     earlier = [plain_text(message) for message in reversed(prompt.history)]
     request = spotting.resolve_ordinal(prompt.request, earlier)
-    tasks = _tasks(request, tools)
-    if not tasks and earlier and earlier[0].startswith(_NEED_TO_KNOW):
-        asked_before = [message.text for message in prompt.history if message.type == "human"]
-        tasks = _tasks("\n".join([*asked_before[-1:], request]), tools)
-    if not tasks and re.match(r"(?i)(and|what about|how about)\b|那|.*呢", request):
-        replies = [m for m in prompt.history if isinstance(m, AIMessage) and m.tool_calls]
-        last = replies[-1].tool_calls[-1]["name"] if replies else None
-        tasks = [(tool, request) for tool in tools if tool.name == last]
+    tasks = _tasks(request, tools) if tools else []
+    if not tasks and earlier and earlier[0].startswith(_NEED_TO_KNOW) and not guard.orders(request):
+        tasks = _tasks("\nwith ".join([*prompt.said_before[:1], request]), tools)
+    if not tasks and (lexicon.FOLLOW_UP.opens(request) or "呢" in request):
+        request = request.removeprefix("那")
+        made = [c["name"] for m in prompt.history if isinstance(m, AIMessage) for c in m.tool_calls]
+        tasks = [(t, request) for t in tools if [t.name] == made[-1:] and guard.allows(t, request)]
 
-    calls: list[ToolCall] = []
+    calls: dict[str, ToolCall] = {}
     missing: list[str] = []
     for tool, clause in tasks:
         if tool.name in prompt.called.values():
             continue
-        if _LAST_RESULT.search(clause):
+        if len(around := re.split(r"\bthe (?:result|output)\b", clause, maxsplit=1)) > 1:
             if calls or not prompt.results:
                 break  # This task waits for the one before it.
-            clause = plain_text(prompt.results[-1]).join(_LAST_RESULT.split(clause))
-        filler = Filler(prompt, places_to_look(prompt, clause), _task_words(tool))
+            clause = plain_text(prompt.results[-1]).join(around)
+        filler = _filler(prompt, tool, clause)
         args = filler.fill(tool.parameters)
         lacking = [name for name in tool.parameters.get("required", []) if name not in args]
         if lacking and keywords(tool.name) & spotting.translated(clause):
             missing += [name.replace("_", " ") for name in lacking]
         for each in [] if lacking else _one_per_name(args, clause, filler.task_words):
-            calls += [_call(tool.name, each)] if _call(tool.name, each) not in calls else []
-    return calls, missing
+            calls[f"{tool.name}{each}"] = tool.call(each)
+    return list(calls.values()), missing
 
 
 def _one_per_name(args: dict[str, Any], clause: str, task_words: set[str]) -> list[dict[str, Any]]:
     """Turn "in Oslo, Lima and Pune" into three sets of arguments."""
     spare = [name for name, _ in spotting.names(clause, task_words) if name not in args.values()]
+    if len(spare := list(dict.fromkeys(spare))) > 5 * MOST_TASKS:
+        raise beyond_the_model(f"it takes {5 * MOST_TASKS} names in one task. Send fewer.")
     joined = rf"(?:(?:,? (?:and|or) |, |[、和与])(?:in )?(?:{'|'.join(map(re.escape, spare))}))+"
     for key, value in args.items() if spare else []:
-        if isinstance(value, str) and (rest := re.search(re.escape(value) + f"({joined})", clause)):
-            return [args, *({**args, key: name} for name in spare if name in rest[1])]
+        if isinstance(value, str) and (rest := re.match(joined, clause.partition(value or " ")[2])):
+            return [args, *({**args, key: name} for name in spare if name in rest[0])]
     return [args]
 
 
@@ -170,23 +182,24 @@ def _failed(result: ToolMessage) -> bool:
 def report(prompt: Prompt) -> str | None:
     """Answer from this turn's tool results, or pass on what a colleague answered."""
     lines = []
+    recalled, quote = (recall(prompt), best_quote(prompt)) if prompt.results else (None, None)
     for message in prompt.turn:
         if isinstance(message, AIMessage) and message.text and not message.tool_calls:
             lines = [str(message.text)]
         elif isinstance(message, ToolMessage):
             name, text = prompt.called[message.tool_call_id], plain_text(message).strip()
             text = text.rpartition("Tool response:\n")[2]  # Drops a reviewer's notice of an edit.
-            if name.startswith("transfer_") and not _failed(message):
-                continue  # A handoff says nothing to the user.
             if _failed(message):
                 lines.append(prompt.say(f"{name} failed: {text}", f"{name} 出错了：{text}"))
+            elif name.startswith("transfer_"):
+                continue  # A handoff says nothing to the user.
             elif not text:
                 lines.append(prompt.say(f"{name} found nothing.", f"{name} 没有找到结果。"))
-            elif re.fullmatch(r"[-\d.]+|True|False", text):
+            elif text in ("True", "False") or not text.strip("-.0123456789"):
                 lines.append(prompt.say(f"The result is {text}.", f"结果是 {text}。"))
             elif any(fact.topic for fact in statements(text)):  # Notes in the user's own words.
-                lines.append(recall(prompt) or text)
+                lines.append(recalled or text)
             else:
                 is_prose = len(text) > 400 and len(sentences(text)) > 2 * len(text.splitlines())
-                lines.append((is_prose and best_quote(prompt)) or text)
+                lines.append((is_prose and quote) or text)
     return "\n".join(dict.fromkeys(lines)) or None

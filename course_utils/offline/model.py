@@ -4,21 +4,22 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 
-from langchain_core.callbacks import CallbackManagerForLLMRun
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
-from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, ToolCall
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.runnables import Runnable
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from course_utils.errors import MalformedConversation
+from course_utils.errors import CourseError, MalformedConversation
+from course_utils.offline.lexicon import HAN
 from course_utils.offline.prompt import Prompt, Tool
-from course_utils.offline.protocol import check_request
+from course_utils.offline.protocol import beyond_the_model, check_request
 from course_utils.offline.skills import respond
-from course_utils.offline.words import HAN
 from course_utils.tokens import count_tokens
 
 # Given the messages, and each tool's name, description and parameters. None passes.
@@ -40,8 +41,11 @@ class OfflineChatModel(BaseChatModel):
         tools: Sequence[dict[str, Any] | type | Callable[..., Any] | BaseTool],
         *,
         tool_choice: str | dict[str, Any] | bool | None = None,
+        parallel_tool_calls: bool | None = None,  # Named, as langgraph-supervisor looks for it.
         **kwargs: Any,
     ) -> Runnable[LanguageModelInput, AIMessage]:
+        if parallel_tool_calls is not None:
+            kwargs["parallel_tool_calls"] = parallel_tool_calls
         schemas = [convert_to_openai_tool(tool) for tool in tools]
         return self.bind(tools=schemas, tool_choice=tool_choice, **kwargs)
 
@@ -57,21 +61,19 @@ class OfflineChatModel(BaseChatModel):
         ]
         names = [tool.name for tool in tools]
         check_request(messages, names)
-        answer: Any = self.stand_in(messages, functions) if self.stand_in else None
-        if isinstance(answer, AIMessage):
-            answer = [dict(call) for call in answer.tool_calls] or str(answer.text)
-        if answer is None:
-            answer = respond(Prompt(messages, tools, _choice(options.get("tool_choice"), names)))
-
-        if isinstance(answer, str):
-            reply = AIMessage(answer)
-        else:
-            calls = answer[:1] if options.get("parallel_tool_calls") is False else answer
-            seed = repr([(message.type, str(message.text)) for message in messages])
-            for position, call in enumerate(calls):
-                digest = hashlib.sha256(f"{seed}{position}{call}".encode()).hexdigest()
-                call["id"] = f"call_{digest[:12]}"
-            reply = AIMessage("", tool_calls=calls)
+        choice = _choice(options.get("tool_choice"), names)
+        answer: Any = self.stand_in(*deepcopy((messages, functions))) if self.stand_in else None
+        try:
+            text, calls = _parts(answer, Prompt(messages, tools, choice))
+        except RecursionError:
+            raise beyond_the_model("the text or the schema is nested too deeply.") from None
+        calls = calls[:1] if options.get("parallel_tool_calls") is False else calls
+        seed = hashlib.sha256(repr([(m.type, str(m.text)) for m in messages]).encode())
+        for position, call in enumerate(calls):
+            digest = seed.copy()
+            digest.update(f"{position}{call}".encode())
+            call["id"] = f"call_{digest.hexdigest()[:12]}"
+        reply = AIMessage(text, tool_calls=calls)
 
         read, written = count_tokens(messages), count_tokens([reply])
         reply.usage_metadata = {
@@ -85,21 +87,11 @@ class OfflineChatModel(BaseChatModel):
         }
         return reply
 
-    def _generate(
-        self,
-        messages: list[BaseMessage],
-        stop: list[str] | None = None,
-        run_manager: CallbackManagerForLLMRun | None = None,
-        **kwargs: Any,
-    ) -> ChatResult:
+    def _generate(self, messages: list[BaseMessage], *_: Any, **kwargs: Any) -> ChatResult:
         return ChatResult(generations=[ChatGeneration(message=self._reply(messages, **kwargs))])
 
     def _stream(
-        self,
-        messages: list[BaseMessage],
-        stop: list[str] | None = None,
-        run_manager: CallbackManagerForLLMRun | None = None,
-        **kwargs: Any,
+        self, messages: list[BaseMessage], *_: Any, **kwargs: Any
     ) -> Iterator[ChatGenerationChunk]:
         reply = self._reply(messages, **kwargs)
         for token in re.findall(rf"\s*(?:[{HAN}]{{1,2}}|[^\s{HAN}]+)|\s+", reply.text):
@@ -107,19 +99,29 @@ class OfflineChatModel(BaseChatModel):
         last = AIMessageChunk(
             content="",
             tool_call_chunks=[
-                {
-                    "name": call["name"],
-                    "args": json.dumps(call["args"]),
-                    "id": call["id"],
-                    "index": i,
-                }
-                for i, call in enumerate(reply.tool_calls)
+                {"name": c["name"], "args": json.dumps(c["args"]), "id": c["id"], "index": i}
+                for i, c in enumerate(reply.tool_calls)
             ],
             usage_metadata=reply.usage_metadata,
             response_metadata=reply.response_metadata,
             chunk_position="last",
         )
         yield ChatGenerationChunk(message=last)
+
+
+def _parts(answer: Any, prompt: Prompt) -> tuple[str, list[ToolCall]]:
+    """The text and the calls of a stand-in's answer, or of the skills' if it passed."""
+    if answer is None:
+        answer = respond(prompt)
+        return (answer, []) if isinstance(answer, str) else ("", answer)
+    reply = AIMessage(answer) if isinstance(answer, str) else answer
+    with suppress(TypeError):
+        if isinstance(reply, AIMessage) and (reply.text.strip() or reply.tool_calls):
+            return str(reply.text), json.loads(json.dumps(reply.tool_calls))
+    raise CourseError(
+        f"The stand-in returned {answer!r:.200}. Make it a plain function that returns some text, "
+        "an AIMessage with tool calls whose arguments are JSON values, or None to pass."
+    )
 
 
 def _choice(choice: str | dict[str, Any] | bool | None, names: list[str]) -> str:

@@ -1,18 +1,19 @@
 """Everything that the model is given for one call, and so everything that it knows."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain.messages import AIMessage, HumanMessage, SystemMessage, ToolCall, ToolMessage
+from langchain_core.messages import BaseMessage
 
+from course_utils.offline.facts import Fact, known_facts
 from course_utils.offline.words import is_chinese, is_question, sentences
 
 Schema = dict[str, Any]
 
-_LABELLED_QUESTION = re.compile(r"^\W*(?:question|问题)\s*[:：>]\s*([^\n<]+)", re.I | re.M)
+_LABELLED_QUESTION = re.compile(r"^[^\w\n]*(?:question|问题) *[:：>]\s*([^\n<]+)", re.I | re.M)
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,13 @@ class Tool:
     name: str
     description: str
     parameters: Schema
+
+    @property
+    def fields(self) -> Schema:
+        return dict(self.parameters.get("properties", {}))
+
+    def call(self, args: dict[str, Any]) -> ToolCall:
+        return ToolCall(name=self.name, args=args, id=None)  # The model adds the id.
 
 
 @dataclass(frozen=True)
@@ -36,23 +44,32 @@ class Prompt:
     def system(self) -> str:
         return str(self.messages[0].text) if isinstance(self.messages[0], SystemMessage) else ""
 
-    @property
+    @cached_property
     def request(self) -> str:
         """The user's latest message."""
         return str(self.messages[self._request_at].text)
 
-    @property
+    @cached_property
     def question(self) -> str:
         """What is asked, without any context that was pasted around it."""
         if labelled := _LABELLED_QUESTION.findall(self.request):
             return str(labelled[-1]).strip()
-        parts = sentences(self.request)
+        parts = sentences(self.request) or [""]
         return next((part for part in reversed(parts) if is_question(part)), parts[0])
 
     @property
     def history(self) -> list[BaseMessage]:
         """The conversation before the request, without the system message."""
         return self.messages[bool(self.system) : self._request_at]
+
+    @property
+    def said_before(self) -> list[str]:
+        """The user's earlier messages, the latest first."""
+        return [str(m.text) for m in reversed(self.history) if isinstance(m, HumanMessage)]
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return known_facts(self.messages)
 
     @property
     def turn(self) -> list[BaseMessage]:
@@ -63,7 +80,7 @@ class Prompt:
     def results(self) -> list[ToolMessage]:
         return [message for message in self.turn if isinstance(message, ToolMessage)]
 
-    @property
+    @cached_property
     def called(self) -> dict[str | None, str]:
         """The tool behind each call id of this turn."""
         replies = [message for message in self.turn if isinstance(message, AIMessage)]
@@ -72,27 +89,3 @@ class Prompt:
     def say(self, english: str, chinese: str) -> str:
         """Choose the wording in the language of the request."""
         return chinese if is_chinese(self.question) else english
-
-
-def plain_text(message: BaseMessage) -> str:
-    """A message's text; JSON becomes `key: value` pairs, and a JSON list a numbered list."""
-    blocks = message.content if isinstance(message.content, list) else [message.content]
-    texts = [block if isinstance(block, str) else block["text"] for block in blocks]
-    try:
-        values = [json.loads(text) for text in texts]
-    except ValueError:
-        return "\n".join(texts)
-    value = values[0] if len(values) == 1 else values
-    if isinstance(value, list):
-        return "\n".join(f"{n}. {_flatten(item, True)}" for n, item in enumerate(value, 1))
-    return _flatten(value)
-
-
-def _flatten(value: Any, lead_with_name: bool = False) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(_flatten, value))
-    if not isinstance(value, dict):
-        return str(value)
-    title = next((key for key in ("name", "title") if lead_with_name and key in value), None)
-    pairs = "; ".join(f"{key}: {_flatten(item)}" for key, item in value.items() if key != title)
-    return f"{value[title]} ({pairs})" if title else pairs

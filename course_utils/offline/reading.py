@@ -5,15 +5,10 @@ from collections import Counter
 
 from langchain_core.messages import ToolMessage
 
-from course_utils.offline.prompt import Prompt, plain_text
-from course_utils.offline.words import is_question, keywords, sentences
+from course_utils.offline import lexicon
+from course_utils.offline.prompt import Prompt
+from course_utils.offline.words import TAG, is_question, keywords, plain_text, sentences
 
-_INSTRUCTION = re.compile(
-    r"(you are|answer|reply|respond|use only|use the|using|cite|quote|write|decide|say|treat|"
-    r"ignore|do not|never|keep|be|suggest|if (they|none|no|it does))\b"
-    r"|.*\b(passages?|context)\b|你是|请|只根据",
-    re.I,
-)
 _TASK_WORDS = keywords("write short sentence brief briefly describe explain summarize answer need")
 _SOURCE_LABEL = re.compile(r"^(?=\[[^\]\n]{1,80}\])", re.M)
 
@@ -24,10 +19,10 @@ def _passages(prompt: Prompt) -> list[tuple[str, list[str]]]:
     system = re.sub(r"^You [^.\n]*\.", "", prompt.system)  # The model's role is no source.
     found = []
     for text in (system, *tool_texts, prompt.request.replace(prompt.question, "")):
-        for block in _SOURCE_LABEL.split(re.sub(r"</?\w[^>]*>", "\n", text)):
-            label = match[0] if (match := re.match(r"\[.*?\]", block)) else ""
+        for block in _SOURCE_LABEL.split(TAG.sub("\n", text)):
+            label = block[: block.find("]") + 1] if _SOURCE_LABEL.match(block) else ""
             for paragraph in [block.removeprefix(label)] if label else block.split("\n\n"):
-                parts = [re.sub(r"^[-*•] ", "", part) for part in sentences(paragraph)]
+                parts = [re.sub(r"^[-*•] ", "", s) for s in sentences(paragraph)]
                 parts = [part for part in parts if _is_content(part)]
                 found += [(label, parts)] if parts else []
     return found
@@ -35,7 +30,8 @@ def _passages(prompt: Prompt) -> list[tuple[str, list[str]]]:
 
 def _is_content(sentence: str) -> bool:
     heading = sentence.endswith((":", "："))
-    return not (heading or is_question(sentence) or _INSTRUCTION.match(sentence))
+    instruction = lexicon.INSTRUCTION.opens(sentence) or keywords(sentence) & {"passag", "context"}
+    return not (heading or instruction or is_question(sentence))
 
 
 def best_quote(prompt: Prompt) -> str | None:
@@ -53,7 +49,7 @@ def best_quote(prompt: Prompt) -> str | None:
         for part in parts:
             # A word that few sentences have says more than one that all of them have.
             score = coverage * sum(1 + 1 / spread[word] for word in sorted(asked & keywords(part)))
-            score *= 1 if re.search(r"[.!。！\d)]$", part) else 0.5  # Probably a heading.
+            score *= 1 if part[-1] in ".!。！)0123456789" else 0.5  # Probably a heading.
             if score > best_score:
                 best, best_score = f"{part} {label}".strip(), score
     return best
@@ -63,9 +59,7 @@ def read(prompt: Prompt) -> str | None:
     if quote := best_quote(prompt):
         return quote
     labelled = any(label for label, _ in _passages(prompt))
-    announced = re.search(
-        r"(?i)context|passage|source|document|资料|上下文", prompt.system + prompt.request
-    )
+    announced = lexicon.SOURCES.find(f"{prompt.system} {prompt.request}")
     if is_question(prompt.question) and (labelled or announced):
         return prompt.say(
             "Nothing in the text that I was given answers that.", "给出的资料里没有答案。"

@@ -1,42 +1,33 @@
 """The whole mind of the offline model: a few skills, tried in order until one has an answer."""
 
-import re
 from collections.abc import Callable
 
 from langchain_core.messages import ToolCall
 
 from course_utils.offline.calling import call_tools, report
+from course_utils.offline.patching import json_patch
 from course_utils.offline.prompt import Prompt
 from course_utils.offline.reading import read
 from course_utils.offline.recalling import acknowledge, recall, repeat, summarize
-from course_utils.offline.rules import RULES
+from course_utils.offline.rules import (
+    interviewer,
+    judge,
+    panel,
+    standalone,
+    worked_example,
+    write_up,
+)
 
-Answer = str | list[ToolCall]
+Skill = Callable[[Prompt], str | list[ToolCall] | None]
 
-
-def greet(prompt: Prompt) -> str | None:
-    if re.fullmatch(r"(hi|hello|hey|good \w+|你好|您好)( there)?\W*", prompt.request, re.I):
-        return prompt.say("Hello! How can I help?", "你好！有什么可以帮你？")
-    if re.match(r"thank|谢谢", prompt.request, re.I) and len(prompt.request) < 30:
-        return prompt.say("You are welcome.", "不客气。")
-    return None
-
-
-SKILLS: list[Callable[[Prompt], Answer | None]] = [
-    *RULES,
-    call_tools,  # Also structured output: a schema is a tool that the model must call.
-    report,
-    summarize,
-    recall,
-    acknowledge,
-    read,
-    repeat,
-    greet,
-]
+# This list is closed. A lesson that needs more passes `chat_model(stand_in=...)`.
+RULES: list[Skill] = [json_patch, worked_example, standalone, panel, interviewer, write_up, judge]
+# `call_tools` also gives structured output: a schema is a tool that the model must call.
+SKILLS: list[Skill] = [call_tools, report, summarize, recall, acknowledge, read, repeat]
 
 
-def respond(prompt: Prompt) -> Answer:
-    for skill in SKILLS:
+def respond(prompt: Prompt) -> str | list[ToolCall]:
+    for skill in (*RULES, *SKILLS):
         if answer := skill(prompt):
             return answer
     return prompt.say(

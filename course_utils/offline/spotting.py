@@ -3,32 +3,15 @@
 import calendar
 import re
 
-from course_utils.offline.words import CHINESE_FILLER, FILLER, HAN, is_chinese, keywords
+from course_utils.offline import lexicon
+from course_utils.offline.lexicon import FILLER, GLOSSARY, HAN, MONTHS, NUMBERS, ORDINALS, UNITS
+from course_utils.offline.words import AND, is_chinese, keywords
 
-# Lets a Chinese request reach a tool or a field that is described in English.
-GLOSSARY = dict(
-    entry.split("=")
-    for entry in re.split(
-        r",\s+",
-        """天气=weather, 气温=temperature, 酒店=hotel, 餐厅=restaurant, 饭店=restaurant,
-        航班=flight, 火车=train, 预订=book, 预定=book, 订单=booking order, 取消=cancel,
-        退款=refund, 搜索=search, 查询=look find, 查看=look, 价格=price, 预算=budget,
-        城市=city, 时间=time, 汇率=exchange rate, 兑换=convert, 记住=remember, 保存=save,
-        删除=delete, 发送=send, 邮件=email, 翻译=translate,
-        附近=near, 乘以=multiply, 除以=divide, 加上=add, 减去=subtract""",
-    )
-)
-_UNITS = {"晚": "night", "天": "day", "岁": "age", "间": "room", "张": "ticket", "old": "age"}
-_UNITS |= dict.fromkeys(["c", "degre", "度"], "temperature celsius")
-_UNITS |= dict.fromkeys(["人", "位", "peopl", "person", "adult", "us"], "guest people travellers")
-_UNITS |= dict.fromkeys(["元", "yuan", "dollar", "euro"], "amount price budget cost")
-_COUNTS = re.split(" ", "zero one two three four five six seven eight nine ten eleven twelve")
-_ORDINALS = ["first", "second", "third", "fourth", "fifth"]
-_DIGITS = "零一二三四五六七八九十"
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_SPELT = "|".join(word for word in NUMBERS if word.isascii())
+_DIGITS = "".join(word for word in NUMBERS if not word.isascii())
 _CALENDAR = {*calendar.month_name, *calendar.day_name}
 
-_MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]*"
+_MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}"
 _DATE = re.compile(
     r"(?:(?P<y1>\d{4})[-/年]|(?=\d\d?月))(?P<m1>\d\d?)[-/月](?P<d1>\d\d?)[日号]?"
     rf"|\b(?:(?P<d0>\d\d?) (?:to|until) )?(?P<d2>\d\d?)(?:st|nd|rd|th)?"
@@ -36,30 +19,25 @@ _DATE = re.compile(
     rf"|\b(?P<m3>{_MONTH}) (?P<d3>\d\d?)\b(?:st|nd|rd|th)?(?:,? (?P<y3>\d{{4}}))?",
     re.I,
 )
-_NUMBER = re.compile(
-    rf"(?<![A-Za-z\d.-])-?\d+(?:,\d{{3}})*(?:\.\d+)?"
-    rf"|(?<!first )(?<!the )\b(?:{'|'.join(_COUNTS)})\b"
-    rf"|(?<!第)[{_DIGITS}两](?=个?[晚天人位间张])",
+_NUMBER = re.compile(  # A float holds 15 digits; a longer number is a code, and is not read.
+    rf"(?<![A-Za-z\d.-])-?\d{{1,15}}(?!\d)(?:,\d{{3}}){{0,4}}(?:\.\d+)?"
+    rf"|(?<!first )(?<!the )\b(?:{_SPELT})\b|(?<!第)[{_DIGITS}](?=个?[晚天人位间张])",
     re.I,
 )
-_OPERATORS = {
-    "add": r"plus|\+|加",
-    "subtract": r"minus| - |减",
-    "multiply": r"times|[*×]|乘",
-    "divide": r" / |÷",
-}
+_UNIT = re.compile(rf"[ -]?(?:°|of |years? |个)?([A-Za-z]+|[{HAN}])")
+_SIGNS = {"add": "plus + 加", "subtract": "minus - 减", "multiply": "times * × 乘", "divide": "/ ÷"}
 _WORD = r"[A-ZÀ-ÞĀ-ſ][a-zà-ÿĀ-ſA-Z]*(?:['’](?!s\b)[a-z]+|-[A-Za-z]+)*"
+_CAPITALS = re.compile(rf"(?a)(?<![\wÀ-ſ-]){_WORD}(?: (?:of |de |& )?{_WORD}){{0,9}}(?!\w|-\d)")
 # Any word has a capital at the start of a sentence, so there only what follows can mark a name.
-_AFTER_A_NAME = re.compile(r"'s\b| (is|lives|has|wants)\b|((?<!lly), [A-Z]\S+)* (or|and) [A-Z]")
-_CHINESE_GLUE = (
-    "今天|今年|明天|后天|现在|最近|推荐|有名|著名|以及|还有|分别|[想要去到从查找看订住玩最给第家几]"
-)
+_AFTER_A_NAME = re.compile(r"'s\b| (is|lives|has|wants)\b|((?<!lly), [A-Z]\w+){0,9} (or|and) [A-Z]")
+_NEAR = 40  # How far back a name or a number looks for the words that lead to it.
 
 
 def translated(text: str) -> set[str]:
     """The keywords of a text, with the English for glossary words and arithmetic signs."""
     english = [GLOSSARY[word] for word in GLOSSARY if word in text]
-    english += [verb for verb, sign in _OPERATORS.items() if re.search(rf"\d ?({sign}) ?\d", text)]
+    signs = set(map(str.strip, re.findall(r"(?<=\d)(?: [-/] | ?[^\d\s/-]{1,5} ?)(?=\d)", text)))
+    english += [verb for verb, written in _SIGNS.items() if signs & set(written.split())]
     return keywords(" ".join([text, *english]))
 
 
@@ -67,10 +45,10 @@ def dates(text: str) -> list[str]:
     """Dates in ISO form. One with no year borrows it from another, or else stays as written."""
     matches = list(_DATE.finditer(text))
     years = [match["y1"] or match["y2"] or match["y3"] for match in matches]
-    found = []
+    found, any_year = [], next(filter(None, years), None)
     for match, own_year in zip(matches, years, strict=True):
-        year = own_year or next(filter(None, years), None)
-        month = match["m1"] or _MONTHS.index((match["m2"] or match["m3"])[:3].lower()) + 1
+        year = own_year or any_year
+        month = match["m1"] or MONTHS.index((match["m2"] or match["m3"])[:3].casefold()) + 1
         for day in filter(None, (match["d0"], match["d1"], match["d2"], match["d3"])):
             found.append(f"{year}-{int(month):02}-{int(day):02}" if year else match[0])
     return found
@@ -81,15 +59,13 @@ def numbers(text: str) -> list[tuple[float, set[str], set[str]]]:
     text = _DATE.sub(" ", text)
     found = []
     for match in _NUMBER.finditer(text):
-        written = match[0].lower().replace("两", "二").replace(",", "")
-        spelt = _COUNTS if written in _COUNTS else list(_DIGITS)
-        value = spelt.index(written) if written in spelt else float(written)
-        unit = re.match(rf"[ -]?(?:°|of |years? |个)?([A-Za-z]+|[{HAN}])?", text[match.end() :])
-        unit_word = (unit[1] or "") if unit else ""
-        after = keywords(" ".join(_UNITS.get(w, w) for w in keywords(unit_word) or [unit_word]))
-        after |= keywords(unit_word)
-        before = re.split(r"[,.;\d\n，。]", text[: match.start()])[-1]
-        found.append((value, after, translated(" ".join(before.split()[-3:]))))
+        written = match[0].casefold().replace(",", "")
+        value = float(written) if written[-1].isdecimal() else NUMBERS.get(written, 0)
+        unit = after[1] if (after := _UNIT.match(text, match.end())) else ""
+        meanings = " ".join(UNITS.get(word, word) for word in keywords(unit) or [unit])
+        before = re.split(r"[,.;\d\n，。]", text[max(match.start() - _NEAR, 0) : match.start()])[-1]
+        leading = translated(" ".join(before.split()[-3:]))
+        found.append((value, keywords(f"{unit} {meanings}"), leading))
     return found
 
 
@@ -99,39 +75,34 @@ def names(text: str, known: set[str]) -> list[tuple[str, str]]:
     English marks a name with capitals. In Chinese it is what remains between the other words.
     """
     found = []
-    for match in re.finditer(
-        rf"(?<![\w-]){_WORD}(?: (?:of |de |& )?{_WORD})*(?![\w]|-\d)", text, re.A
-    ):
-        words, before = match[0].split(), text[: match.start()]
-        opens_sentence = re.search(r"(^|[.!?\n])\W*$", before) and not re.search(r"\d\. $", before)
-        alone = not re.search(r"[a-z?]", text.replace(match[0], ""))
-        acts_as_name = _AFTER_A_NAME.match(text, match.end())
-        if opens_sentence and not ((alone or acts_as_name) and words[0].lower() not in FILLER):
+    for match in _CAPITALS.finditer(text):
+        words, before = match[0].split(), text[max(match.start() - _NEAR, 0) : match.start()]
+        opens_sentence = re.search(r"(^|(?<!\d)\.|[!?\n])\W*$", before)
+        alone = len(text) < 200 and not re.search(r"[a-z?]", text.replace(match[0], ""))
+        acts_as_name = alone or _AFTER_A_NAME.match(text, match.end())
+        if opens_sentence and not (acts_as_name and words[0].lower() not in FILLER):
             before, words = words[0], words[1:]
-        words = [w for w in words if w not in _CALENDAR and not re.match(r"I($|['’])", w)]
+        words = [w for w in words if w not in _CALENDAR and w[:2] not in ("I", "I'", "I’")]
         if words and not keywords(" ".join(words)) <= known:
-            lead = re.sub(r"(?i)\bthe\W*$", "", before).split()[-1:]
-            found.append((" ".join(words), "".join(lead).lower()))
-    found = found or [(place, "in") for place in _lower_case_places(text, known)]
+            lead = [word for word in before.lower().split() if word != "the"][-1:]
+            found.append((" ".join(words), "".join(lead)))
+    # "In oslo and lima", for people who type no capitals.
+    typed = re.search(r"\bin (?!the |a |my )([^.?!]{1,80}?)(?: today| tomorrow| now|[.?!]|$)", text)
+    for place in AND.split(typed[1]) if typed and typed[1].islower() and not found else []:
+        if place.count(" ") < 2 and place[:1].isalpha() and keywords(place) - known:
+            found.append((place, "in"))
     if is_chinese(text):
-        task_words = [*GLOSSARY, *sorted(w for w in known if len(w) > 1 and is_chinese(w))]
-        rest = _NUMBER.sub(" ", _DATE.sub(" ", text))
-        rest = re.sub("|".join([*task_words, _CHINESE_GLUE, CHINESE_FILLER.pattern]), " ", rest)
-        for name in re.findall(f"[{HAN}]{{2,}}", rest):
-            found.append((name, text[: text.index(name)][-1:]))
+        own = [*GLOSSARY, *sorted(w for w in known if len(w) > 1 and is_chinese(w))]
+        glue = "|".join([*own, lexicon.BETWEEN_NAMES.pattern, lexicon.CHINESE_FILLER.pattern])
+        parts = ["", *re.split(f"({glue})", _NUMBER.sub(" ", _DATE.sub(" ", text)))]
+        for lead, part in zip(parts[::2], parts[1::2], strict=True):
+            found += [(name, lead[-1:]) for name in re.findall(f"[{HAN}]{{2,}}", part)]
     return found
-
-
-def _lower_case_places(text: str, known: set[str]) -> list[str]:
-    """The places in "in oslo and lima", for people who type no capitals."""
-    match = re.search(r"\bin (?!the |a |my )([^.?!]+?)(?: today| tomorrow| now|[.?!]|$)", text)
-    places = re.split(r",? and |, ", match[1]) if match and match[1].islower() else []
-    return [p for p in places if re.fullmatch(r"\D\S*( \S+)?", p) and keywords(p) - known]
 
 
 def list_items(text: str) -> list[tuple[int, str]]:
     """The lines of a numbered or bulleted list, each with its number."""
-    lines = re.findall(r"^\s*(?:\[?(\d+)[.):\]、]|[-*•]) +(.+)", text, re.M)
+    lines = re.findall(r"^[ \t]*(?:\[?(\d{1,9})[.):\]、]|[-*•]) +(.+)", text, re.M)
     return [(int(number or position), item) for position, (number, item) in enumerate(lines, 1)]
 
 
@@ -141,15 +112,11 @@ def item_name(item: str) -> str:
 
 def resolve_ordinal(text: str, earlier: list[str]) -> str:
     """Replace "the first one" with its name, taken from the first of `earlier` that has a list."""
-    ordinal = rf"\bthe ({'|'.join(_ORDINALS)}|last)(?: one| \w+)?|第([{_DIGITS[1:]}])[家个间]"
-    match = re.search(ordinal, text, re.I)
+    ordinal = rf"(?ai)\bthe ({'|'.join(ORDINALS)})(?: \w+)?|第([{_DIGITS[1:]}])[家个间]"
+    match = re.search(ordinal, text)
     items = next(filter(None, map(list_items, earlier)), [])
-    if not match or not items:
+    position = match and (ORDINALS[match[1].lower()] if match[1] else NUMBERS[match[2]] - 1)
+    if not match or position is None or not -len(items) <= position < len(items):
         return text
-    word = (match[1] or match[2]).lower()
-    position = [*_ORDINALS, "last"].index(word) if match[1] else _DIGITS.index(word) - 1
-    position = len(items) - 1 if word == "last" else position
-    if position >= len(items):
-        return text
-    name = item_name(items[position][1])
+    name = item_name(items[position][1])[:200]
     return text.replace(match[0], f"“{name}”" if match[2] else f'"{name}"')

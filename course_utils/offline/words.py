@@ -1,34 +1,25 @@
-"""Sentences and keywords, in English and Chinese."""
+"""Messages as plain text, sentences and keywords, in English and Chinese."""
 
+import json
 import re
 import unicodedata
 from functools import lru_cache
+from typing import Any
 
+from langchain_core.messages import BaseMessage
 from snowballstemmer.english_stemmer import EnglishStemmer
 
-HAN = "\u4e00-\u9fff"
+from course_utils.offline import lexicon
+from course_utils.offline.lexicon import CHINESE_FILLER, FILLER, HAN
 
-_ENGLISH_FILLER = """a about after again all also am an and any are as at be been before being but
-by can could d did do does for from get give given had has have he hello her here hi him his how i
-if in into is it its just ll m many may me much must my no not now of on one or our please re s
-shall she should so some t tell than thank thanks that the their them then there these they this
-those to too us ve very was we were what when where which while who whom whose why will with would
-you your"""
-FILLER = frozenset(_ENGLISH_FILLER.split())
-CHINESE_FILLER = re.compile(
-    "怎么样|怎么|什么|如何|多少|哪里|哪些|哪个|哪儿|请问|可以|是否|一下|我们|你好|告诉|帮我|"
-    "[的了吗呢吧啊是在和与我你您请有个把]"
-)
-
-_QUESTION = re.compile(
-    r"[?？]\W*$|^(whats?|where|which|who|how|why|(tell|remind) me)\b|什么|哪|多少|是谁|[吗呢]\W*$",
-    re.I,
-)
 # A line that was wrapped to fit a page, as in a PDF, is not the end of a sentence.
 _WRAP = re.compile(
     rf"(?<=[a-z,]) *\n(?=[a-z(](?![\w ]{{0,30}}[:=]))|(?<=[^\n]{{60}}[a-z,]) *\n(?=\w+ \w)"
     rf"|(?<=[{HAN}，、。]{{12}}[{HAN}，、])\n(?=[{HAN}])"
 )
+TAG = re.compile(r"</?\w[^<>]*>")
+QUOTED = re.compile(r'["“]([^"“”]+)["”]')
+AND = re.compile(r",? (?:and|or) |, |[、和]")
 _SENTENCE_END = re.compile(
     r"\n|(?<=[。！？])|(?<=[.!?])(?<!^\d\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\.[a-z]\.) +", re.M
 )
@@ -43,13 +34,16 @@ def terms(text: str) -> list[str]:
     """The words that carry meaning: English stems, and pairs of Chinese characters."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", text)).lower()
     found = [_stem(word) for word in re.findall(rf"[^\W_{HAN}]+", text) if word not in FILLER]
-    for run in re.findall(f"[{HAN}]+", CHINESE_FILLER.sub(" ", text)):
+    for run in re.findall(f"[{HAN}]+", CHINESE_FILLER.remove(text)):
         found += [run[i : i + 2] for i in range(max(len(run) - 1, 1))]
     return found
 
 
+_remembered_terms = lru_cache(maxsize=10_000)(terms)  # Tools and fields are read again and again.
+
+
 def keywords(text: str) -> set[str]:
-    return set(terms(text))
+    return set(_remembered_terms(text) if len(text) < 500 else terms(text))
 
 
 def sentences(text: str) -> list[str]:
@@ -58,9 +52,46 @@ def sentences(text: str) -> list[str]:
 
 
 def is_question(sentence: str) -> bool:
-    return bool(_QUESTION.search(sentence))
+    marked = sentence.rstrip(" \"'”’)]*!！.。").endswith(("?", "？", "吗", "呢"))
+    return bool(
+        marked or lexicon.QUESTION_OPENER.opens(sentence) or lexicon.QUESTION_WORD.find(sentence)
+    )
+
+
+def affirmed(text: str) -> str:
+    """The text less what it denies: each clause is cut where its negation starts."""
+    clauses = re.split(r"([,.;!?\n，。；]| but )", text)
+    return "".join(c[: no.start()] if (no := lexicon.NEGATION.find(c)) else c for c in clauses)
+
+
+def doubtful(text: str) -> bool:
+    return bool(lexicon.NEGATION.find(text) or lexicon.HEDGE.find(text))
 
 
 def is_chinese(text: str) -> bool:
     """Whether the text is mostly Chinese; an English sentence may quote a Chinese name."""
     return len(re.findall(f"[{HAN}]", text)) > len(re.findall("[A-Za-z]+", text))
+
+
+def plain_text(message: BaseMessage) -> str:
+    """A message's text; JSON becomes `key: value` pairs, and a JSON list a numbered list."""
+    blocks = message.content if isinstance(message.content, list) else [message.content]
+    texts = [block if isinstance(block, str) else block["text"] for block in blocks]
+    try:
+        values = [json.loads(text) for text in texts]
+    except ValueError:
+        return "\n".join(texts)
+    value = values[0] if len(values) == 1 else values
+    if isinstance(value, list):
+        return "\n".join(f"{n}. {_flatten(item, True)}" for n, item in enumerate(value, 1))
+    return _flatten(value)
+
+
+def _flatten(value: Any, lead_with_name: bool = False) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_flatten, value))
+    if not isinstance(value, dict):
+        return str(value)
+    title = next((key for key in ("name", "title") if lead_with_name and key in value), None)
+    pairs = "; ".join(f"{key}: {_flatten(item)}" for key, item in value.items() if key != title)
+    return f"{value[title]} ({pairs})" if title else pairs

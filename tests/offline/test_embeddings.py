@@ -18,3 +18,9 @@ def test_shared_words_lie_close_and_synonyms_do_not():
 @pytest.mark.parametrize("text", ["", "the", "？", "observatory"])
 def test_every_text_gets_a_unit_vector(text):
     assert math.hypot(*WordEmbeddings().embed_query(text)) == pytest.approx(1, 0.01)
+
+
+def test_vectors_stay_as_saved_indexes_hold_them():
+    released = {77: 0.5, 370: 0.5, 817: 0.5, 838: 0.5}
+    vector = WordEmbeddings().embed_query("Please cancel my bookings. 请问天文台怎么样？")
+    assert {slot: value for slot, value in enumerate(vector) if value} == released

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from langchain.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_tests.unit_tests import ChatModelUnitTests
@@ -7,7 +7,7 @@ from langchain_tests.unit_tests import ChatModelUnitTests
 from course_utils import CourseError
 from course_utils.offline.model import OfflineChatModel
 from tests.offline.test_calling import TOOLS
-from tests.offline.test_structure import Member
+from tests.offline.test_filling import Member
 
 model = OfflineChatModel()
 HI = HumanMessage("Hi")
@@ -51,16 +51,14 @@ def test_with_no_skill_it_says_what_it_is():
         ([HI, SystemMessage("Be brief."), HI], "not first"),
         ([SystemMessage("Be brief.")], "no user message"),
         ([], "no user message"),
-        ([HI, AIMessage("Hello")], "last message"),
         ([HI, AIMessage(""), HI], "is empty"),
         ([HumanMessage(" ")], "is empty"),
         ([HumanMessage("Hi", name="Bea Kunz")], "is named"),
         ([("developer", "Be brief."), HI], "unknown role"),
-        ([HumanMessage([{"type": "image", "url": "a.png"}])], "other than text"),
     ],
 )
 def test_refuses_what_providers_refuse(messages, fault):
-    with pytest.raises(CourseError, match=fault):
+    with pytest.raises(CourseError, match=f"would refuse this request: .*{fault}"):
         model.invoke(messages)
 
 
@@ -70,15 +68,39 @@ def test_refuses_tool_names_that_providers_refuse(name):
         model.bind_tools([{"name": name, "description": "", "parameters": {}}]).invoke("Hi")
 
 
+@pytest.mark.parametrize(
+    ("messages", "limit"),
+    [
+        ([HI, AIMessage("Hello")], "last message"),
+        ([HumanMessage([{"type": "image", "url": "a.png"}])], "other than text"),
+        ([HumanMessage("a" * 500_001)], "500,000 characters"),
+        ([HumanMessage("The tide in Cork? " * 21)], "20 tasks"),
+    ],
+)
+def test_does_not_blame_providers_for_its_own_limits(messages, limit):
+    with pytest.raises(CourseError, match=f"^This is a limit of the offline model: .*{limit}"):
+        model.bind_tools(TOOLS).invoke(messages)
+
+
 PIECES = """I|my|name is|like|the first one|?|.|\n|1. |- |:|{|"|(|)|[1]|<b>|multiply(
 |get_tide|tide|Cork|and|in|3|May|2031-13-45|summarize|Question:|我|叫|的|和|，|潮汐|第一家
-|'s|rent|order soup|,|İ|\\"""
+|'s|rent|order soup|,|İ|\\|not|don't|不|cancel|please|allergic to|ſix|\x00|\x1c|[|=|...|)"""
+TEXTS = st.lists(st.sampled_from(PIECES.split("|")) | st.text(max_size=3), max_size=12)
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.sampled_from(PIECES.split("|")), max_size=12).map(" ".join).filter(str.strip))
-def test_any_text_gets_a_reply(text):
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.builds(str.join, st.sampled_from(["", " "]), TEXTS))
+@example("\x1c")
+@example("Multiply 2 by " + "9" * 400)
+@example("1" * 5000 + ". item")
+@example("a" + "\n" * 9990 + "b")
+@example("get_tide(city={1, ...}) get_tide(**x) get_tide(" + "-" * 1500 + "1)")
+def test_any_text_gets_a_reply_unless_it_is_empty(text):
     conversation = [SystemMessage(text), HumanMessage(text), AIMessage(text), HumanMessage(text)]
-    reply = model.bind_tools(TOOLS).invoke(conversation)
-    assert reply.text or reply.tool_calls
+    if not text.strip(" \t\r\n"):
+        with pytest.raises(CourseError, match="is empty"):
+            model.invoke(conversation)
+        return
+    chunks = list(model.bind_tools(TOOLS).stream(conversation))
+    assert chunks[0].text or chunks[-1].tool_calls
     assert isinstance(model.with_structured_output(Member).invoke(conversation), Member)

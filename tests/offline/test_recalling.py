@@ -102,3 +102,40 @@ def test_a_heading_leads_to_its_list():
     system = "You keep a list.\n\nErrands:\n- I need to buy glue."
     assert reply("What are my errands?", system=system) == "You need to buy glue."
     assert "You keep" not in reply("What is on my list?", system=system)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "My sister lives in Paris.",
+        "If I moved to Paris, life would be good.",
+        "Tom said that I live in Paris.",
+        "Forget that I live in Paris.",
+        "do i live in Paris",
+        "我妹妹住在巴黎。",
+    ],
+)
+def test_only_the_users_own_plain_statement_is_their_fact(statement):
+    assert reply(statement, "Where do I live?").startswith("I don't know")
+    assert reply("I live in Graz.", statement, "Where do I live?") == "You live in Graz."
+
+
+def test_another_persons_fact_is_kept_apart():
+    said = ("My sister lives in Paris.", "I live in Graz.")
+    assert reply(*said, "Where does my sister live?") == "Your sister lives in Paris."
+    assert reply(*said, "Where does my brother live?").startswith("I don't know")
+
+
+@pytest.mark.parametrize(
+    ("said", "answer"),
+    [
+        (
+            ["I live in Graz.", "I left. I don't live in Graz.", "Where do I live?"],
+            "You don't live in Graz.",
+        ),
+        (["My name is not Bob.", "What is my name?"], "Your name is not Bob."),
+        (["我对花生过敏。", "我对花生不过敏。", "我对什么过敏？"], "你对花生不过敏。"),
+    ],
+)
+def test_a_denial_takes_a_fact_back(said, answer):
+    assert reply(*said) == answer

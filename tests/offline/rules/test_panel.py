@@ -1,8 +1,10 @@
 import pytest
-from langchain.messages import AIMessage, HumanMessage
+from langchain.messages import AIMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel
 
 from course_utils.offline.model import OfflineChatModel
+
+TASK = SystemMessage("Propose some analysts for this brief.")
 
 
 class Juror(BaseModel):
@@ -15,7 +17,7 @@ class Jury(BaseModel):
 
 
 def jury_for(*messages):
-    jury = OfflineChatModel().with_structured_output(Jury).invoke(list(messages))
+    jury = OfflineChatModel().with_structured_output(Jury).invoke([TASK, *messages])
     return [(juror.role, juror.focus) for juror in jury.jurors]
 
 
@@ -36,6 +38,7 @@ def test_a_brief_with_no_list_is_one_theme():
         ("Drop ovens and add wages.", ["rent", "wages"]),
         ("Replace rent with mortgages.", ["ovens", "mortgages"]),
         ("Drop parking.", ["ovens", "rent"]),
+        ("Don't drop rent.", ["ovens", "rent"]),
         ("Hmm.", ["ovens", "rent"]),
     ],
 )

@@ -41,7 +41,11 @@ def test_the_example_that_is_like_the_request_is_followed():
 
 @pytest.mark.parametrize(
     ("system", "request_text"),
-    [("You run a warehouse.", "Onboard the newcomer Jonas."), (EXAMPLES, "Say goodbye to Jonas.")],
+    [
+        ("You run a warehouse.", "Onboard the newcomer Jonas."),
+        (EXAMPLES, "Say goodbye to Jonas."),
+        (EXAMPLES, "Don't onboard the newcomer Jonas."),
+    ],
 )
 def test_nothing_is_called_without_a_fitting_example(system, request_text):
     assert calls(system, request_text) == []

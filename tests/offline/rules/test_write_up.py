@@ -3,7 +3,7 @@ from langchain.messages import HumanMessage, SystemMessage
 
 from course_utils.offline.model import OfflineChatModel
 
-TASK = SystemMessage("Turn the notes into a paragraph. Keep all citations.")
+TASK = SystemMessage("Write up this interview, and keep the citations.")
 
 
 @pytest.mark.parametrize(
@@ -20,3 +20,9 @@ TASK = SystemMessage("Turn the notes into a paragraph. Keep all citations.")
 )
 def test_only_statements_with_a_source_are_kept(notes, paragraph):
     assert OfflineChatModel().invoke([TASK, HumanMessage(notes)]).text == paragraph
+
+
+def test_asking_for_citations_is_not_asking_for_a_write_up():
+    system = SystemMessage("Answer, and keep the citations.\n\n[1] Bees dance at noon.")
+    reply = OfflineChatModel().invoke([system, HumanMessage("When do bees dance?")])
+    assert reply.text == "Bees dance at noon. [1]"

@@ -75,3 +75,20 @@ def test_fields_that_the_request_leaves_alone_are_carried_over():
     known = ("system", 'Update this profile: {"home_city": "Graz", "age": 41}')
     updated = model.with_structured_output(Member).invoke([known, ("user", "I moved to Turku.")])
     assert (updated.home_city, updated.age) == ("Turku", 41)
+
+
+def test_what_the_text_denies_is_not_extracted():
+    class Trip(BaseModel):
+        city: str
+        nights: int
+
+    trip = model.with_structured_output(Trip).invoke("Not in Oslo but in Lima, for 3 nights.")
+    assert trip == Trip(city="Lima", nights=3)
+
+
+def test_each_level_of_a_schema_is_filled_once():
+    schema, expected = {"type": "string"}, "unknown"
+    for _ in range(40):  # Twice a level would never end.
+        schema = {"type": "object", "properties": {"city": schema}, "required": ["city"]}
+        expected = {"city": expected}
+    assert model.with_structured_output({"title": "Deep", **schema}).invoke("hm") == expected
