@@ -33,11 +33,11 @@ def orders(text: str) -> set[str]:
 
 
 def effects(tool: Tool) -> set[str]:
-    """What a tool does, by the verbs that open its name and description; empty if unknown."""
+    """What a tool does, by the verbs of its name and first sentence; empty if unknown."""
     if tool.name == "add" and all("string" not in str(spec) for spec in tool.fields.values()):
         return set()  # Arithmetic.
-    opening = re.sub(r"(?<!,)(?<! or) (?!or ).*", "", tool.description, flags=re.S)
-    texts = [tool.name.replace("_", " "), *opening.split()]  # "Book, change or cancel" is three.
+    summary = tool.description.partition(".")[0]  # "Book a hotel, or change or cancel one"
+    texts = [tool.name.replace("_", " "), *re.split(r",? or |, ", summary)]
     found = {act for act, verbs in ACTS.items() if any(map(verbs.opens, texts))}
     only_reads = ACTS["read"].opens(tool.description) and not found & UNDOING
     return {"read"} if only_reads else found

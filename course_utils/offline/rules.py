@@ -79,8 +79,8 @@ def standalone(prompt: Prompt) -> str | None:
 
 def panel(prompt: Prompt) -> list[ToolCall] | None:
     """Lesson 21: propose an analyst for each theme of a brief, and revise them on feedback."""
-    name, spec = next(iter(_form(prompt).items()), ("", {}))
-    person = spec.get("items", {})
+    name = next(iter(_form(prompt)), "")
+    person = _form(prompt).get(name, {}).get("items", {})
     if not _told(prompt, "analysts") or not {"role", "focus"} <= set(person.get("properties", {})):
         return None
     texts = [str(message.text) for message in prompt.history] + [prompt.request]

@@ -95,8 +95,8 @@ def names(text: str, known: set[str]) -> list[tuple[str, str]]:
         own = [*GLOSSARY, *sorted(w for w in known if len(w) > 1 and is_chinese(w))]
         glue = "|".join([*own, lexicon.BETWEEN_NAMES.pattern, lexicon.CHINESE_FILLER.pattern])
         parts = ["", *re.split(f"({glue})", _NUMBER.sub(" ", _DATE.sub(" ", text)))]
-        for lead, part in zip(parts[::2], parts[1::2], strict=True):
-            found += [(name, lead[-1:]) for name in re.findall(f"[{HAN}]{{2,}}", part)]
+        for joint, part in zip(parts[::2], parts[1::2], strict=True):
+            found += [(name, joint[-1:]) for name in re.findall(f"[{HAN}]{{2,}}", part)]
     return found
 
 
