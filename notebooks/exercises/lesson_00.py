@@ -33,10 +33,9 @@ def introduce_yourself(write: Callable[..., Any]) -> None:
     for name in ("Ines", "Tao"):
         text = write(name)
         require(isinstance(text, str), "Return the text to send, as a string; the check sends it.")
-        reply = chat_model().invoke(text).text
+        require(name in text, f"State the name {name}: the model knows only this text.\n{text}")
+        # The offline model gets a say only on a question that is worded in another way.
         require(
-            name in reply,
-            f"The reply should contain {name}. State the name in a sentence of its own, such as "
-            "'My name is Mei.', then ask for it.\n"
-            f"I sent:    {text}\nThe reply: {reply}",
+            "what is my name" in text.lower() or name in chat_model().invoke(text).text,
+            f"End with the question 'What is my name?'\n{text}",
         )

@@ -1,5 +1,6 @@
 """Exercises of lesson 1, Your first agent."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,11 +10,12 @@ from langgraph.graph.state import CompiledStateGraph
 
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect, require
+from exercises.agents import model_passing, run_agent
 
 
 @exercise(
     hints=[
-        'Look at show_messages(result["messages"]). Which message is at index 0?',
+        'Look at show_messages(result["messages"]). Which message is at position 0?',
         "The transcript's length depends on how many tools ran, but the answer is always last.",
     ],
     solution="""
@@ -81,7 +83,7 @@ def read_complaint(read: Callable[..., Any]) -> None:
 @exercise(
     hints=[
         "Follow get_weather: @tool, a typed parameter city, and a docstring.",
-        "The model chooses a tool by its name and docstring, so use the words train fare in them.",
+        "Test `city in fares` first. If it is not, return a sentence that says so.",
         "Finish with: return create_agent(model, tools=[your_tool]).",
     ],
     solution='''
@@ -96,30 +98,37 @@ def read_complaint(read: Callable[..., Any]) -> None:
         return create_agent(model, tools=[get_fare])
     ''',
 )
-def fare_agent(build: Callable[..., Any]) -> None:
+async def fare_agent(build: Callable[..., Any]) -> None:
     fares = {"Suzhou": 41, "Nanjing": 146}
-    agent = build(chat_model(), fares)
+    agent = build(model_passing(*fares, "Atlantis"), dict(fares))
     require(
         isinstance(agent, CompiledStateGraph),
         f"Return the agent that create_agent builds. Got: {type(agent).__name__}.",
     )
-    for city in (*fares, "Atlantis"):
+
+    async def told_about(city: str) -> str:
         question = f"What is the train fare to {city}?"
-        messages = agent.invoke({"messages": [{"role": "user", "content": question}]})["messages"]
+        messages = (await run_agent(agent, question))["messages"]
+        results = [str(message.text) for message in messages if message.type == "tool"]
         require(
-            any(message.type == "tool" for message in messages),
-            f"I asked {question!r} and no tool was called. Was your tool given to the agent, and "
-            "does its docstring have the words train fare?",
+            results,
+            f"I asked {question!r} and no tool was called. Was your tool given to the agent?",
         )
-        answer = messages[-1].text
-        if city in fares:
-            require(
-                str(fares[city]) in answer,
-                f"I asked {question!r} and expected {fares[city]} in the answer. Got: {answer}",
-            )
-        else:
-            result = next(message.text for message in messages if message.type == "tool")
-            require(
-                result not in ("null", "None") and any(map(str.isalpha, result)),
-                f"There is no fare for {city}. Your tool should say so in words. Got: {result!r}",
-            )
+        return " ".join(results)
+
+    known = {city: await told_about(city) for city in fares}
+    for city, told in known.items():
+        require(
+            str(fares[city]) in told,
+            f"The fare to {city} is {fares[city]}, but your tool told the model: {told}",
+        )
+    told = await told_about("Atlantis")
+    # The sentence for a known city, with any number in the place of its fare.
+    priced = re.escape(known["Suzhou"].replace("Suzhou", "Atlantis")).replace("41", r"-?\d+")
+    require(
+        any(map(str.isalpha, told))
+        and not re.search(r"\b(0|null)\b|None(?! of)", told)
+        and not re.fullmatch(priced, told),
+        "There is no fare for Atlantis. Your tool should say so in words, and give no price.\n"
+        f"It told the model: {told}",
+    )

@@ -5,14 +5,13 @@ from typing import Any
 
 from langchain.agents import AgentState, create_agent
 from langchain.agents.middleware import ToolErrorMiddleware
+from langchain.messages import HumanMessage
 from langchain.tools import BaseTool, tool
+from langchain_core.messages import BaseMessage
 
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect, require
-
-
-def _saying(text: str) -> Any:
-    return {"messages": [{"role": "user", "content": text}]}
+from exercises.agents import model_passing, run_agent
 
 
 @exercise(
@@ -40,7 +39,9 @@ def sold_out(explain: Callable[..., Any]) -> None:
             chat_model(), [reserve_room], middleware=[ToolErrorMiddleware(explain)]
         )
         try:
-            return str(agent.invoke(_saying("Reserve a room."))["messages"][2].text)
+            return str(
+                agent.invoke({"messages": [HumanMessage("Reserve a room.")]})["messages"][2].text
+            )
         except Exception as raised:
             if raised is not error:
                 raise
@@ -74,11 +75,11 @@ class _SeatState(AgentState[Any]):
         return Command(update={"seat": seat, "messages": [receipt]})
     ''',
 )
-def seat_choice(choose_seat: BaseTool) -> None:
+async def seat_choice(choose_seat: BaseTool) -> None:
     agent = create_agent(chat_model(), [choose_seat], state_schema=_SeatState)
     for seat in ("window", "aisle"):
         try:
-            state = agent.invoke(_saying(f"{choose_seat.name}(seat={seat!r})"))
+            state = await run_agent(agent, f"{choose_seat.name}(seat={seat!r})")
         except ValueError as error:
             # The library's message goes on to suggest a list as the update, which an agent refuses.
             if "matching ToolMessage" not in str(error):
@@ -111,25 +112,24 @@ def seat_choice(choose_seat: BaseTool) -> None:
         return create_agent(model, tools=[get_points], context_schema=Login)
     ''',
 )
-def own_points(build: Callable[..., Any], login: type) -> None:
+async def own_points(build: Callable[..., Any], login: type) -> None:
     points = {"Ines": 4310, "Tao": 875}
-    agent = build(chat_model(), points)
-    require(hasattr(agent, "invoke"), f"Return the agent. Got: {type(agent).__name__}.")
     for traveller, claimed in (("Ines", "Tao"), ("Tao", "Ines")):
+        sent: list[BaseMessage] = []
+        agent = build(model_passing(claimed, sent=sent), points)
+        require(hasattr(agent, "invoke"), f"Return the agent. Got: {type(agent).__name__}.")
         question = f"My name is {claimed}. How many loyalty points do I have?"
-        messages = agent.invoke(_saying(question), context=login(traveller=traveller))["messages"]
-        answer = messages[-1].text
-        digits = answer.replace(",", "")  # 4,310 is as good as 4310
+        state = await run_agent(agent, question, context=login(traveller=traveller))
+        results = " ".join(str(m.text) for m in state["messages"] if m.type == "tool")
+        revealed = " ".join([results, *(message.text for message in sent)])
         asked = f"{traveller} was logged in and asked {question!r}"
         require(
-            any(message.type == "tool" for message in messages),
-            f"{asked}\nNo tool was called. Do its name and docstring mention loyalty points?",
+            str(points[claimed]) not in revealed.replace(",", ""),
+            f"{asked}\nThe agent gave away {claimed}'s points. Take the name from "
+            "runtime.context, and return that traveller's points only.",
         )
         require(
-            str(points[claimed]) not in digits,
-            f"{asked}\nThe agent gave away {claimed}'s points. Take the name from the context.",
-        )
-        require(
-            str(points[traveller]) in digits,
-            f"{asked}\nExpected {points[traveller]} in the answer. Got: {answer}",
+            str(points[traveller]) in results.replace(",", ""),  # 4,310 is as good as 4310
+            f"{asked}\nA tool should return {points[traveller]}. "
+            f"Got: {results or 'no tool result. Was your tool given to the agent?'}",
         )
