@@ -41,7 +41,11 @@ class Filler:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [affirmed(text) for text in self.said]  # "Kyoto, not Osaka" names one city.
+        return list(dict.fromkeys(map(affirmed, self.said)))  # "Kyoto, not Osaka" names one city.
+
+    @cached_property
+    def numbers(self) -> list[list[tuple[float, set[str], set[str]]]]:
+        return [spotting.numbers(text) for text in self.texts]
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -139,7 +143,7 @@ class Filler:
             rest = [s for s in sentences(self.prompt.request) if not spotting.list_items(s)]
             wanted = keywords(" ".join([self.prompt.system, *rest]))
             return max(items, key=lambda item: len(wanted & keywords(item[1])))[0]
-        for found in map(spotting.numbers, self.texts):
+        for found in self.numbers:
             for wanted in (slot.words, slot.described) if slot.guess else (slot.words,):
                 fitting = [n for n, after, _ in found if wanted & after]
                 fitting += [n for n, _, before in found if wanted & before and n not in self.used]
@@ -147,7 +151,7 @@ class Filler:
                     return fitting[0]
         if stated := spotting.numbers("".join(self._latest(slot.words, exactly=True))):
             return stated[0][0]
-        spare = [number for number, _, _ in spotting.numbers(self.texts[0])]
+        spare = [number for number, _, _ in self.numbers[0]]
         for value in self.used:
             if value in spare:
                 spare.remove(value)
@@ -184,7 +188,7 @@ class Filler:
             fillers = [Filler(Prompt([HumanMessage(s)]), [s], self.task_words) for s in sources]
             return [with_blanks(filler.fill(item), item) for filler in fillers]
         if item.get("type") in ("integer", "number"):
-            return [number for number, _, _ in spotting.numbers(self.texts[0])] or None
+            return [number for number, _, _ in self.numbers[0]] or None
         if "enum" in item:
             return [o for o in item["enum"] if keywords(str(o)) & keywords(self.texts[0])] or None
         if slot.words & keywords("facts memories notes"):

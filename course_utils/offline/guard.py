@@ -10,6 +10,7 @@ from course_utils.offline import lexicon
 from course_utils.offline.facts import ABOUT_THE_USER, owners, statements
 from course_utils.offline.lexicon import ACTS, NEGATION
 from course_utils.offline.prompt import Tool
+from course_utils.offline.spotting import translated
 from course_utils.offline.words import QUOTED, doubtful, is_question, keywords
 
 UNDOING = {"cancel", "erase"}
@@ -23,12 +24,13 @@ def orders(text: str) -> set[str]:
     if is_question(text) and not lexicon.ASKING_NICELY.opens(text):
         return {"read"}
     found = set()
-    for part in re.split("[,:，：]", text):
+    own_words = text[: quoting.start()] if (quoting := lexicon.REPORTED.find(text)) else text
+    for part in re.split("[,:，：]", own_words):
         part = _LEAD_IN.sub("", part, count=1)
-        later = lexicon.VERB_COMES_LATER.opens(part)
-        found |= {
-            act for act, verbs in ACTS.items() if (verbs.find if later else verbs.opens)(part)
-        }
+        if lexicon.VERB_COMES_LATER.opens(part):
+            verbs = filter(None, (words.find(part) for words in ACTS.values()))
+            part = part[min((verb.start() for verb in verbs), default=0) :]
+        found |= {act for act, words in ACTS.items() if words.opens(part)}
     return found
 
 
@@ -78,6 +80,9 @@ def _is_news(tool: Tool, clause: str, wanted: set[str]) -> bool:
         return False
     if lexicon.STANDING_RULE.opens(clause):
         return bool(lexicon.STANDING_RULE.find(tool.description))
+    cues = keywords(tool.description.partition(" says ")[2])  # "when the traveller says ..."
+    if cues and not (cues | keywords(tool.name.partition("_")[0])) & translated(clause):
+        return False
     stated = statements(clause) or (not wanted and lexicon.COPULA.find(clause))
     return bool(stated) and not (doubtful(clause) and calls_off(clause))
 

@@ -81,8 +81,8 @@ NEGATION = Phrases(
 HEDGE = Phrases(
     "if unless whether maybe perhaps might suppose imagine pretend yet later wait hold_off once "
     "only_when after_I before_I almost nearly half will_be to_be used_to I_wish kidding joking "
-    "changed_my_mind second_thought second_thoughts",
-    "如果 要是 假如 也许 可能 等等 等我 稍后 再说 算了 曾经 以前 快要 开玩笑 订了 订过")
+    "changed_my_mind second_thought second_thoughts but_first when_I next_time",
+    "如果 要是 假如 也许 可能 等等 等我 稍后 再说 算了 曾经 以前 快要 开玩笑 订了 订过 之前先")
 REPORTED = Phrases("said says thinks wrote", "说", "user_said 用户说")
 OTHER_PEOPLE = Phrases(
     "sister brother mother father mum mom dad parents wife husband partner son daughter friend "
