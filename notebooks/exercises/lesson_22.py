@@ -1,7 +1,6 @@
 """Exercises of lesson 22, Fault tolerance."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
@@ -80,7 +79,7 @@ async def stubborn_rates(build: Callable[..., Any]) -> None:
         return builder.compile(cache=InMemoryCache())
     """,
 )
-def private_prices(build: Callable[..., Any]) -> None:
+async def private_prices(build: Callable[..., Any]) -> None:
     prices, discounts = {"Reed House": 400, "Pier Hotel": 900}, {"ana": 50, "li": 0, "sam": 120}
     asked: list[str] = []
 
@@ -92,12 +91,49 @@ def private_prices(build: Callable[..., Any]) -> None:
     for hotel in prices:
         for user, discount in discounts.items():
             expect(
-                graph.invoke({"hotel": hotel}, context={"user_id": user}).get("price"),
+                (await graph.ainvoke({"hotel": hotel}, context={"user_id": user})).get("price"),
                 prices[hotel] - discount,
                 f"{user}, whose discount is {discount}, asked about {hotel} at {prices[hotel]}.",
-                "Is a cached node reading the context?",
+                "Is a cached node reading the runtime context?",
             )
     expect(asked, list(prices), "These are the calls to list_price.", "Keep that part cached.")
+
+
+_PAYMENTS = (("a", 300), ("b", 300), ("a", 300), ("a", 45))  # thread and amount
+
+
+class _Bank:
+    """Ignores a key that it has seen. On thread "a", it loses its first reply to each payment."""
+
+    def __init__(self) -> None:
+        self.charged: dict[str, int] = {}
+        self.paid: list[int] = []
+        self.lose_reply = False
+
+    def charge(self, key: str, amount: int) -> None:
+        self.charged.setdefault(key, amount)
+        if self.lose_reply:
+            self.lose_reply = False
+            raise ConnectionError("the bank's reply was lost")
+
+    async def pay(self, build: Callable[[], Any], request: Any, thread: str, amount: int) -> Any:
+        """Run one payment to its end, and require that it was charged exactly once."""
+        self.lose_reply = thread == "a"
+        config = {"configurable": {"thread_id": thread}}
+        try:
+            result = await build().ainvoke(request, config)
+        except ConnectionError:
+            result = await build().ainvoke(None, config)  # built anew, as after a restart
+        self.paid.append(amount)
+        if len(self.charged) > len(self.paid):
+            cause = "The second attempt sent a new key. Save the key before the step that charges."
+        elif len(self.charged) < len(self.paid):
+            cause = "This payment was not charged. Each new payment needs a key of its own."
+        else:
+            cause = "Charge the amount of the payment."
+        when = f"These are the charges after payment {len(self.paid)}, on thread {thread!r}."
+        expect(list(self.charged.values()), self.paid, when, cause)
+        return result
 
 
 @exercise(
@@ -119,28 +155,56 @@ def private_prices(build: Callable[..., Any]) -> None:
         return builder.add_edge(START, "choose_key").compile(checkpointer=saver)
     """,
 )
-def charge_once(build: Callable[..., Any]) -> None:
-    charged: dict[str, int] = {}
-    lose_reply = False
+async def charge_once(build: Callable[..., Any]) -> None:
+    bank, saver = _Bank(), InMemorySaver()
+    for thread, amount in _PAYMENTS:
+        await bank.pay(lambda: build(bank.charge, saver), {"amount": amount}, thread, amount)
 
-    def charge(key: str, amount: int) -> None:
-        nonlocal lose_reply
-        charged.setdefault(key, amount)
-        if lose_reply:
-            lose_reply = False
-            raise ConnectionError("the bank's reply was lost")
 
-    saver, paid = InMemorySaver(), []
-    for thread, amount in (("a", 300), ("b", 300), ("a", 300), ("a", 45)):
-        lose_reply = thread == "a"
-        config = {"configurable": {"thread_id": thread}}
-        with suppress(ConnectionError):
-            build(charge, saver).invoke({"amount": amount}, config)
-        build(charge, saver).invoke(None, config)  # a new graph, as after a restart
-        paid.append(amount)
-        expect(
-            list(charged.values()),
-            paid,
-            f"These are the charges after payment {len(paid)}, on thread {thread!r}.",
-            "A key must stay the same when a run is resumed, and differ between payments.",
-        )
+@exercise(
+    hints=[
+        "On resume the entrypoint starts from its first line. Only the results of tasks are kept.",
+        "Two results must survive: the price and the key. Call .result() to get each.",
+        "A key made in the same task as the charge is lost when that task fails.",
+    ],
+    solution="""
+    def build_checkout(
+        hold: Callable[[str], int], charge: Callable[[str, int], None], saver: BaseCheckpointSaver
+    ) -> Pregel:
+        @task
+        def hold_once(hotel: str) -> int:
+            return hold(hotel)
+
+        @task
+        def choose_key() -> str:
+            return uuid.uuid4().hex
+
+        @task
+        def pay(key: str, amount: int) -> None:
+            charge(key, amount)
+
+        @entrypoint(checkpointer=saver)
+        def checkout(hotel: str) -> int:
+            price = hold_once(hotel).result()
+            pay(choose_key().result(), price).result()
+            return price
+
+        return checkout
+    """,
+)
+async def saved_tasks(build: Callable[..., Any]) -> None:
+    bank, saver = _Bank(), InMemorySaver()
+    hotels = {300: "Reed House", 45: "Pier Hostel"}
+    held: list[str] = []
+
+    def hold(hotel: str) -> int:
+        held.append(hotel)
+        return next(price for price, name in hotels.items() if name == hotel)
+
+    for thread, price in _PAYMENTS:
+        held.clear()
+        hotel = hotels[price]
+        result = await bank.pay(lambda: build(hold, bank.charge, saver), hotel, thread, price)
+        advice = "Code outside a task runs again on resume."
+        expect(held, [hotel], "I listed the rooms that one checkout held.", advice)
+        expect(result, price, "I read what the checkout returned.", "Return the price.")
