@@ -1,13 +1,14 @@
 """Exercises of lesson 21, A research assistant."""
 
+from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from course_utils.exercise import exercise, expect, require
-from exercises.steps import nodes_by_step
 
 
 @exercise(
@@ -99,37 +100,44 @@ def endless_interview(router: Callable[..., Any]) -> None:
         return builder.compile(checkpointer=InMemorySaver())
     """,
 )
-def fact_checker(build: Callable[..., Any]) -> None:
+async def fact_checker(build: Callable[..., Any]) -> None:
     trams, food = "https://example.org/trams", "https://example.org/food"
     pages = {trams: "The trams are yellow. They are crowded.", food: "The tarts are warm."}
     sound = {"text": "They are crowded.", "url": trams}
     misplaced = {"text": "The trams are yellow.", "url": food}
     invented = {"text": "The tarts are warm.", "url": "https://example.org/cakes"}
-    cases: list[tuple[list[dict[str, str]], bool]] = [
-        ([sound], True),
-        ([misplaced, sound, invented], False),
-        ([invented], True),
-        ([], True),
+    cases: list[tuple[str, list[dict[str, str]], bool]] = [
+        ("a quote that is on its page", [sound], True),
+        ("a quote whose URL is not in pages", [invented], True),
+        ("a quote that is not on the page that it names, but on another", [misplaced], False),
+        ("a sound quote between two doubtful ones", [misplaced, sound, invented], False),
+        ("no quotes", [], True),
     ]
-    for number, (quotes, published) in enumerate(cases):
-        graph, thread = build(pages), {"configurable": {"thread_id": f"check-{number}"}}
+    thread = {"configurable": {"thread_id": "check"}}
+    for given, quotes, published in cases:
+        graph, when = build(pages), f"I gave it {given}."
         require(graph.checkpointer, "A graph that pauses must be compiled with a checkpointer.")
+        graph = graph.copy({"checkpointer": InMemorySaver()})  # each case starts empty
         doubtful = [quote["text"] for quote in quotes if quote is not sound]
-        when = f"I gave the pages {pages} and the quotes {quotes}."
-        graph.invoke({"quotes": quotes}, thread)
-        expect(
-            [pause.value for pause in graph.get_state(thread).interrupts],
-            [doubtful] if doubtful else [],
-            f"{when} These are the pauses.",
-            "Pause once if any quote is not on the page that it names, and otherwise not at all.",
-        )
+        await graph.ainvoke({"quotes": quotes}, thread)
+        pauses = [pause.value for pause in graph.get_state(thread).interrupts]
+        require(pauses or not doubtful, f"{when} That is doubtful, but the graph did not pause.")
+        require(doubtful or not pauses, f"{when} Nothing is doubtful, but the graph paused.")
+        require(len(pauses) < 2, f"{when} Each worker paused. Pause once, in a node after them.")
         if doubtful:
-            graph.invoke(Command(resume=published), thread)
+            advice = "Pass interrupt a list of the doubtful texts, each once, in order."
+            expect(pauses[0], doubtful, f"{when} I read the value of the pause.", advice)
+            await graph.ainvoke(Command(resume=published), thread)
             when += f" The editor answered {published}."
-        got = graph.get_state(thread).values.get("published")
-        expect(got, published, when, "That is the value of published at the end.")
-    graph = build(pages).with_config(configurable={"thread_id": "check-workers"})
+        expect(
+            graph.get_state(thread).values.get("published"),
+            published,
+            f"{when} I read published at the end.",
+            "" if quotes else "An empty list of Send starts no node. Route straight to the last.",
+        )
+    events = graph.astream({"quotes": [sound] * 3}, thread, stream_mode="debug")
+    tasks = [(e["step"], e["payload"]["name"]) async for e in events if e["type"] == "task"]
     require(
-        any(names.count(names[0]) == 3 for names in nodes_by_step(graph, {"quotes": [sound] * 3})),
+        3 in Counter(tasks).values(),
         "Three quotes should start three workers in one step. Use Send.",
     )

@@ -19,6 +19,51 @@ WRONG = {
         ),
         (" is True if", " is not None if", "The editor answered False"),
         ("checkpointer=InMemorySaver()", "", "with a checkpointer"),
-        (' or "decide"', "", "the value of published"),
+        (' or "decide"', "", "An empty list of Send starts no node"),
+        (' if state["doubtful"] else True', "", "Nothing is doubtful, but the graph paused"),
+        ('[quote["text"]]', "[quote]", "a list of the doubtful texts"),
+    ],
+}
+
+RIGHT = {
+    "unique_pages": [
+        """
+        def add_new_pages(old, update):
+            pages = [*old, *update]
+            urls = [page["url"] for page in pages]
+            return [page for at, page in enumerate(pages) if urls.index(page["url"]) == at]
+        """
+    ],
+    "endless_interview": [
+        """
+        def keep_digging(state):
+            if len(state["turns"]) >= 4:
+                return "write_section"
+            cited = sum("[http" in turn["answer"] for turn in state["turns"])
+            return "write_section" if cited >= 2 else "ask"
+        """
+    ],
+    "fact_checker": [
+        """
+        class Checking(TypedDict):
+            quotes: list
+            verdicts: Annotated[list, operator.add]
+            published: bool
+
+        def build_fact_checker(pages):
+            async def share_out(state: Checking):
+                return Command(goto=[Send("look", q) for q in state["quotes"]] or "editor")
+
+            async def look(quote):
+                sound = quote["url"] in pages and quote["text"] in pages[quote["url"]]
+                return {"verdicts": [(quote["text"], sound)]}
+
+            async def editor(state: Checking):
+                doubtful = [text for text, sound in state["verdicts"] if not sound]
+                return {"published": not doubtful or interrupt(doubtful)}
+
+            builder = StateGraph(Checking).add_node(share_out).add_sequence([look, editor])
+            return builder.add_edge(START, "share_out").compile(InMemorySaver())
+        """
     ],
 }
