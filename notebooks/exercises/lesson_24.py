@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from langchain.agents import create_agent
+from langchain.agents.middleware import AgentMiddleware
 from langchain.messages import HumanMessage
 from langchain.tools import tool
 
@@ -97,16 +98,16 @@ def sharper_test(test: Callable[..., Any]) -> None:
     solution="""
     def enforce(permissions: dict[str, set[str]]) -> AgentMiddleware:
         @wrap_tool_call
-        def guard(request: ToolCallRequest, handler: Callable) -> ToolMessage:
+        async def guard(request: ToolCallRequest, handler: Callable) -> ToolMessage:
             call = request.tool_call
             if call["name"] in permissions.get(request.runtime.context.role, set()):
-                return handler(request)
+                return await handler(request)
             return ToolMessage("That is not permitted.", tool_call_id=call["id"], status="error")
 
         return guard
     """,
 )
-def permission_middleware(enforce: Callable[..., Any]) -> None:
+async def permission_middleware(enforce: Callable[..., Any]) -> None:
     ran: list[str] = []
 
     @tool
@@ -131,9 +132,71 @@ def permission_middleware(enforce: Callable[..., Any]) -> None:
         ran.clear()
         tools, guard = [find_train, cancel_trip], enforce(permissions)
         agent = create_agent(chat_model(), tools, middleware=[guard], context_schema=Context)
-        messages = agent.invoke({"messages": [HumanMessage(f"{name}()")]}, context=context)
+        request: Any = {"messages": [HumanMessage(f"{name}()")]}
+        if type(guard).awrap_tool_call is AgentMiddleware.awrap_tool_call:  # for a sync agent
+            messages = agent.invoke(request, context=context)
+        else:
+            messages = await agent.ainvoke(request, context=context)
         listed = "" if context.role in permissions else ", which is not listed,"
         when = f"The role {context.role!r}{listed} called {name}."
         expect(ran, [name] if permitted else [], f"{when} I noted which tools ran.")
         statuses = [message.status for message in messages["messages"] if message.type == "tool"]
         expect(statuses, ["success" if permitted else "error"], f"{when} I read the status.")
+
+
+@exercise(
+    hints=[
+        "Write a small function that makes one run and returns True or False. Then count.",
+        "Put only the call to ask in the try. A crash is not a hand-over, so it is never a pass.",
+        "Deal with None, in the reply and in the case, before you compare any text.",
+    ],
+    solution="""
+    def pass_rates(
+        ask: Callable[[str], str | None], cases: dict[str, str | None], runs: int
+    ) -> dict[str, float]:
+        def passes(question: str, fact: str | None) -> bool:
+            try:
+                reply = ask(question)
+            except Exception:
+                return False
+            if reply is None or fact is None:
+                return reply is None and fact is None
+            return fact.lower() in reply.lower()
+
+        return {
+            question: sum(passes(question, fact) for _ in range(runs)) / runs
+            for question, fact in cases.items()
+        }
+    """,
+)
+def repeated_runs(pass_rates: Callable[..., Any]) -> None:
+    def rate(fact: str | None, replies: list[Any]) -> Any:
+        scripts = {"Is breakfast free?": ["Yes."] * len(replies), "How can I pay?": list(replies)}
+
+        def ask(question: str) -> Any:
+            reply = scripts[question].pop(0) if scripts[question] else "Asked too often."
+            if isinstance(reply, Exception):
+                raise reply
+            return reply
+
+        cases = {"How can I pay?": fact, "Is breakfast free?": "Yes"}
+        rates = pass_rates(ask, cases, len(replies))
+        require(
+            isinstance(rates, dict) and rates.keys() == cases.keys(),
+            f"Return a dictionary with one rate for each question. Got: {rates!r}",
+        )
+        expect(rates["Is breakfast free?"], 1, "Every reply to one question held its fact.")
+        return rates["How can I pay?"]
+
+    good, down = "We accept Alipay.", ConnectionError("the provider is down")
+    trials: list[tuple[str | None, list[Any], float, str]] = [
+        ("Alipay", [good, "In cash.", good, good], 0.75, "Ask anew for every run."),
+        ("Alipay", ["BY ALIPAY.", "by alipay"], 1, "Upper and lower case count as the same."),
+        ("Alipay", [None, good], 0.5, "Handing over a question that has an answer is a failure."),
+        (None, [None, None, None, good], 0.75, "Here only a hand-over passes."),
+        ("Alipay", [down, good], 0.5, "A run that raises has failed, and still counts."),
+        (None, [ValueError("bad reply"), None], 0.5, "A run that raises is not a hand-over."),
+    ]
+    for fact, replies, share, advice in trials:
+        when = f"A case asked for {fact!r}, and its runs gave {replies}."
+        expect(rate(fact, replies), share, when, advice)
