@@ -8,11 +8,17 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.tools import tool
+from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
+
+
+def _repeat_everything(messages: list[BaseMessage], tools: object) -> str:
+    """Stand in for the model, so that a reply shows exactly what the model was sent."""
+    return " ".join(message.text for message in messages if message.type == "human")
 
 
 @exercise(
@@ -32,13 +38,13 @@ from course_utils.exercise import exercise, expect, require
     """,
 )
 def separate_travellers(open_desk: Callable[..., Any]) -> None:
-    answer = open_desk(chat_model())
+    answer = open_desk(chat_model(stand_in=_repeat_everything))
     homes = {"ana": "Porto", "omar": "Muscat"}
     for traveller, city in homes.items():
         answer(traveller, f"I live in {city}.")
     for traveller, city in homes.items():
         reply = answer(traveller, "Where do I live?")
-        tried = f"{traveller} said 'I live in {city}.', asked for it back, and got: {reply}"
+        tried = f"{traveller} said 'I live in {city}.' Next time, the model saw: {reply}"
         require(
             not any(other in reply for other in homes.values() if other != city),
             f"{tried}\nThat is another traveller's home. Do they share a thread?",
@@ -98,7 +104,7 @@ def turn_counter(count_turns: Callable[..., Any]) -> None:
     """,
 )
 def lasting_chat(answer: Callable[..., Any]) -> None:
-    model = chat_model()
+    model = chat_model(stand_in=_repeat_everything)
     names = {"first": "Ingrid", "second": "Tariq"}
     # Windows cannot delete a file that an answer has left open.
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -112,11 +118,12 @@ def lasting_chat(answer: Callable[..., Any]) -> None:
             require(isinstance(reply, str), f"Return the text. Got: {type(reply).__name__}.")
             require(
                 not any(other in reply for other in names.values() if other != name),
-                f"I gave the name {name} on thread {thread_id!r}. Got: {reply}\n"
+                f"I gave the name {name} on thread {thread_id!r}. The model saw: {reply}\n"
                 "That is another thread's name. Do you use the thread id that you are given?",
             )
             require(
                 name in reply,
                 f"I gave the name {name} on thread {thread_id!r}, moved the file and asked for it "
-                f"back. Got: {reply}\nIs each thread saved in the file, and the file closed?",
+                f"back. The model saw: {reply}\n"
+                "Is each thread saved in the file, and the file closed?",
             )

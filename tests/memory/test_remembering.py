@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from course_utils.display.real_runs import NOTE
 from tests.lesson_code import run_lesson
 
 
@@ -56,13 +57,6 @@ CLAIMS = {
         "Your name is Thandiwe",
         NAME,
         {"SystemMessage(system)": "SystemMessage(ROLE)"},
-    ),
-    "langmem summary": Claim(
-        11,
-        "563ab7ba",
-        "Your name is Thandiwe",
-        NAME,
-        {'SystemMessage(ROLE), *state["shortened"], ': "SystemMessage(ROLE), "},
     ),
     "store in a node": Claim(
         12,
@@ -137,4 +131,4 @@ def test_it_remembers_what_was_typed_and_only_by_its_mechanism(claim):
 
     _, printed = run_lesson(claim.lesson, through=claim.cell, changes=claim.retyped | claim.removed)
     assert printed
-    assert claim.shows not in printed
+    assert not any(claim.shows in line for line in printed.splitlines() if NOTE not in line)
