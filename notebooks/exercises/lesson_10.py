@@ -39,12 +39,14 @@ def _texts(messages: list[AnyMessage]) -> list[str]:
 )
 def safe_slice(last_few: Callable[..., Any]) -> None:
     messages = [*_turn(1, 0), *_turn(2, 2), *_turn(3, 0)]
-    for count, fitting in [(4, 2), (2, 2), (6, 2), (7, 7), (8, 7), (20, 9), (1, 0)]:
+    for count, fitting in [(4, 2), (2, 2), (6, 2), (7, 7), (8, 7), (20, 9), (1, 0), (0, 0)]:
         expect(
             _texts(last_few(list(messages), count)),
             _texts(messages[len(messages) - fitting :]),
             f"I asked for up to {count} of {len(messages)} messages.",
-            "Keep as many whole turns as fit, so that no result loses its call.",
+            "Keep as many whole turns as fit, so that no result loses its call."
+            if count
+            else "messages[-0:] is the whole list, because -0 is 0.",
         )
 
 
@@ -97,10 +99,11 @@ def pinned_opening(opening_and_recent: Callable[..., Any]) -> None:
     """,
 )
 def scrubbed_thread(scrub: Callable[..., Any]) -> None:
-    agent = create_agent(chat_model(), checkpointer=InMemorySaver())
+    model = chat_model(stand_in=lambda messages, tools: f"You said: {messages[-1].text}")
+    agent = create_agent(model, checkpointer=InMemorySaver())
     for thread_id, secret in [("ana-1", "4000 1234"), ("omar-1", "5500 9876")]:
         config: RunnableConfig = {"configurable": {"thread_id": thread_id}}
-        for text in ("I live in Porto.", f"My card is {secret}.", "What is my card?", "Thanks."):
+        for text in ("I live in Porto.", f"My card is {secret}.", "Thanks."):
             agent.invoke({"messages": [HumanMessage(text)]}, config)
         before = _texts(agent.get_state(config).values["messages"])
         scrub(agent, thread_id, secret)
@@ -108,10 +111,21 @@ def scrubbed_thread(scrub: Callable[..., Any]) -> None:
             secret in str(_texts(s.values.get("messages", [])))
             for s in agent.get_state_history(config)
         )
-        require(not holding, f"The secret is still in {holding} of the thread's checkpoints.")
+        left = _texts(agent.get_state(config).values.get("messages", []))
+        require(
+            secret not in str(left),
+            "The secret is still in the thread's messages. Drop each message that holds it, "
+            "the agent's as well as the traveller's.",
+        )
+        require(
+            not holding,
+            f"The secret is still in {holding} of the thread's older checkpoints. An update adds "
+            "a checkpoint and leaves the earlier ones. Only deleting the thread removes them.",
+        )
         expect(
-            _texts(agent.get_state(config).values.get("messages", [])),
+            left,
             [text for text in before if secret not in text],
             "The secret is gone. I looked at what is left.",
-            "The other messages should stay, in order.",
+            "The other messages should stay, in order. Read them before you delete the thread, "
+            "and write them back afterwards.",
         )
