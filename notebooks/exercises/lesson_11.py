@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from langchain.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
-from langchain_core.runnables import RunnableConfig
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.outputs import LLMResult
+from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 
@@ -16,13 +18,37 @@ class _Conversation(MessagesState):
     summary: str
 
 
+class _Summaries(BaseCallbackHandler):
+    """What any model was sent and what it wrote, so that no wording of the request is favoured."""
+
+    def __init__(self) -> None:
+        self.sent = ""
+        self.written: list[str] = []
+        self.model = chat_model(
+            stand_in=lambda messages, tools: None if tools else "A short note on the traveller."
+        )
+
+    def on_chat_model_start(self, serialized: Any, messages: Any, **kwargs: Any) -> None:
+        self.sent += "\n".join(message.text for message in messages[0])
+
+    def on_llm_end(self, response: LLMResult, **kwargs: Any) -> None:
+        self.written.append(response.generations[0][0].text)
+
+    def require_kept(self, summary: object) -> None:
+        require(self.written, "The model was never called. Ask it for the summary.")
+        require(
+            isinstance(summary, str) and self.written[-1] in summary,
+            f"The model wrote {self.written[-1]!r}, but the summary is {summary!r}.",
+        )
+
+
 def _thread(thread_id: str) -> RunnableConfig:
     return {"configurable": {"thread_id": thread_id}}
 
 
 @exercise(
     hints=[
-        "Follow the agent in the lesson. A trigger or a keep is a pair: a unit and a number.",
+        "Follow the agent in the lesson, and add a checkpointer.",
         'SummarizationMiddleware(model, trigger=("messages", 8), keep=("messages", 2))',
     ],
     solution="""
@@ -66,7 +92,6 @@ def summarizing_agent(build: Callable[..., Any]) -> None:
     """,
 )
 def running_summary(fold: Callable[..., Any]) -> None:
-    model = chat_model()
     plain: list[AnyMessage] = [HumanMessage("Thanks."), AIMessage("You are welcome.")]
     with_tool: list[AnyMessage] = [
         HumanMessage("What is the weather?"),
@@ -76,17 +101,22 @@ def running_summary(fold: Callable[..., Any]) -> None:
     ]
 
     def run_fold(state: _Conversation) -> Any:
-        return fold(model, state)
+        return fold(calls.model, state)
 
     graph = StateGraph(_Conversation).add_node(run_fold).add_edge(START, "run_fold").compile()
     for earlier, current in [("", plain), ("The user's name is Tariq.", plain), ("", with_tool)]:
         given: Any = {"messages": [HumanMessage("I live in Porto."), AIMessage("Noted."), *current]}
-        state = graph.invoke(given | ({"summary": earlier} if earlier else {}))
+        calls = _Summaries()
+        state = graph.invoke(
+            given | ({"summary": earlier} if earlier else {}), {"callbacks": [calls]}
+        )
         summary = state.get("summary", "")
-        require("Porto" in summary, f"The summary lacks the old turn's fact. Got: {summary!r}")
+        calls.require_kept(summary)
+        require("Porto" in calls.sent, "The model was not sent the old turn, 'I live in Porto.'")
         require(
-            not earlier or "Tariq" in summary,
-            f"The summary was {earlier!r} and became {summary!r}. The earlier one was lost.",
+            not earlier or "Tariq" in calls.sent + summary,
+            f"The summary so far was {earlier!r}, and the model was not sent it. "
+            "The earlier one was lost.",
         )
         expect(
             [message.type for message in state["messages"]],
@@ -122,13 +152,19 @@ def handover_note(hand_over: Callable[..., Any]) -> None:
         graph = builder.compile(checkpointer=InMemorySaver())
         given: Any = {"messages": [HumanMessage("My name is Tariq.")], **earlier}
         before = graph.invoke(given, _thread("old"))
-        hand_over(chat_model(), graph, "old", "new")
+        calls = _Summaries()
+        # Inside a runnable, every model call inherits the callback.
+        RunnableLambda(lambda arguments: hand_over(*arguments)).invoke(
+            (calls.model, graph, "old", "new"), {"callbacks": [calls]}
+        )
         require(graph.get_state(_thread("old")).values == before, "The old thread has changed.")
         new = graph.get_state(_thread("new")).values
         require(not new.get("messages"), "The new thread should start with no messages.")
+        calls.require_kept(new.get("summary"))
+        reached = {"Tariq": calls.sent, "Porto": calls.sent + new["summary"]}
         for fact in facts:
             require(
-                fact in new.get("summary", ""),
-                f"The old thread knew of {fact}, but the new summary is {new.get('summary')!r}. "
+                fact in reached[fact],
+                f"The old thread knew of {fact}, but the model was not sent that. "
                 "Cover both the old messages and the old summary.",
             )

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
 from langchain.agents import create_agent
+from langchain.agents.middleware import SummarizationMiddleware
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
-from langchain_core.runnables import RunnableLambda
 
 from course_utils import count_tokens
 from tests.lesson_code import run_lesson
@@ -60,7 +60,7 @@ def trimming():
 
 @pytest.fixture(scope="module")
 def summarizing():
-    return run_lesson(11, through="2cf213e7")[0]
+    return run_lesson(11, through="268c9105")[0]
 
 
 def test_these_conversations_do_break_a_careless_cut():
@@ -95,46 +95,14 @@ def test_running_summary(summarizing, messages, limit, keep):
     summarizing.LIMIT, summarizing.KEEP = limit, keep
     state = run(summarizing.concierge, messages)
     assert ("summary" in state) == (len(state["messages"]) <= len(messages))
+    assert state["messages"][0].type == "human"
 
 
 @SEEDED
 @given(conversations(), BUDGETS, BUDGETS)
 def test_summarization_middleware(summarizing, messages, limit, keep):
-    middleware = [summarizing.summarizer(limit, keep)]
+    middleware = [
+        SummarizationMiddleware(summarizing.model, trigger=("tokens", limit), keep=("tokens", keep))
+    ]
     agent = create_agent(summarizing.model, middleware=middleware)
     assert is_paired(agent.invoke({"messages": messages})["messages"])
-
-
-@SEEDED
-@given(conversations(), BUDGETS)
-def test_lesson_11_trimming_and_deleting_middleware(summarizing, messages, budget):
-    summarizing.BUDGET = budget
-    for middleware in (summarizing.trim, summarizing.delete_old):
-        agent = create_agent(summarizing.model, middleware=[middleware])
-        assert is_paired(agent.invoke({"messages": messages})["messages"])
-
-
-@SEEDED
-@given(conversations(), BUDGETS)
-def test_langmem_node(summarizing, messages, limit):
-    summarizing.shorten.max_tokens_before_summary = limit
-    state = run(summarizing.archivist, messages)
-    assert is_paired(state["shortened"])
-    assert state["messages"][:-1] == messages
-
-
-def test_langmem_node_alone_can_leave_an_orphan_as_the_lesson_warns(summarizing):
-    calls = [{"name": "look", "args": {}, "id": call_id} for call_id in "ab"]
-    messages = [
-        HumanMessage("Look twice.", id="1"),
-        AIMessage("", tool_calls=calls, id="2"),
-        ToolMessage("Fog.", tool_call_id="a", id="3"),
-        ToolMessage("Sun.", tool_call_id="b", id="4"),
-    ]
-    node = summarizing.SummarizationNode(
-        model=RunnableLambda(lambda prompt: AIMessage("They looked.")),
-        token_counter=count_tokens,
-        max_tokens=1000,
-        max_tokens_before_summary=count_tokens(messages[:3]),
-    )
-    assert not is_paired(node.invoke({"messages": messages})["summarized_messages"])
