@@ -82,6 +82,13 @@ def relevant_memories(relevant: Callable[..., Any]) -> None:
             f"I asked {question!r} for {user_id}, with a threshold of {threshold}.",
             "Return up to three of this traveller's texts that reach the threshold.",
         )
+    [best] = store.search(("travellers", "omar"), query="Which tea?")
+    expect(
+        relevant(store, "omar", "Which tea?", best.score),
+        ["Mint tea."],
+        "I set the threshold to exactly the score of omar's one memory.",
+        "A score equal to the threshold is not below it, so the memory stays.",
+    )
 
 
 @exercise(
