@@ -82,7 +82,7 @@ def newest_episodes(keep_newest: Callable[..., Any]) -> None:
     """,
 )
 def full_erasure(erase: Callable[..., Any]) -> None:
-    for size in (1, 15):
+    for size in (1, 15, 600):
         store, saver = InMemoryStore(), InMemorySaver()
         for user_id in ("ana", "omar"):
             for key in (f"{user_id}-{number}" for number in range(size)):
@@ -95,7 +95,7 @@ def full_erasure(erase: Callable[..., Any]) -> None:
         for user_id, left in [("ana", 0), ("omar", size)]:
             expect(
                 {
-                    "items": len(store.search(("travellers", user_id), limit=100)),
+                    "items": len(store.search(("travellers", user_id), limit=2 * size)),
                     "threads": sum(thread_id.startswith(user_id) for thread_id in threads),
                 },
                 {"items": 2 * left, "threads": left},
@@ -139,20 +139,22 @@ def place_memory(build: Callable[..., Any]) -> None:
             {"messages": [HumanMessage(text)]}, config, context=_Traveller(user_id)
         )
 
-    wishes = {"ana": ["Oslo", "Lima"], "omar": ["Hanoi"], "ingrid": []}
+    many = ["Oslo", "Lima", "Rome", "Cairo", "Quito", "Accra", "Delhi", "Seoul", "Dakar", "Perth"]
+    wishes = {"ana": [*many, "Tunis"], "omar": ["Hanoi"], "ingrid": []}
     for user_id, cities in wishes.items():
         for city in cities:
             say(user_id, f"Add {city} to my wish list.")
     require(
         store.search(()),
-        "After three wishes the store is empty. Does the agent have your tool, and do its name "
+        "After twelve wishes the store is empty. Does the agent have your tool, and do its name "
         "and docstring say what it is for?",
     )
     for user_id, cities in wishes.items():
         say(user_id, "Hello!")
         expect(
-            [city for city in ("Oslo", "Lima", "Hanoi") if city in system.text],
+            [city for city in (*wishes["ana"], "Hanoi") if city in system.text],
             cities,
             f"{user_id} said hello on a new thread. I looked for cities in the system prompt.",
-            "It should name all of this traveller's cities, and only theirs.",
+            "It should name all of this traveller's cities, and only theirs. "
+            "search returns ten items unless you ask for more.",
         )
