@@ -1,6 +1,7 @@
 """Exercises of lesson 15, Human in the loop."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypedDict
 from uuid import uuid4
 
@@ -11,7 +12,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 
 from course_utils import chat_model
-from course_utils.exercise import exercise, expect, require
+from course_utils.exercise import NotYet, exercise, expect, require
 
 THREAD: RunnableConfig = {"configurable": {"thread_id": "check"}}
 
@@ -57,6 +58,16 @@ def small_refunds(review: Callable[..., Any]) -> None:
             f"{tried}. Which node ran next?",
             "" if approved else "A whole Verdict, or a whole dictionary, always counts as true.",
         )
+    for unclear in ({"approved": "no"}, {"approved": "ask me tomorrow"}):
+        graph = builder.compile(checkpointer=InMemorySaver())
+        graph.invoke({"traveller": "Lin", "yuan": 4000}, THREAD)
+        with suppress(ValueError, TypeError):  # Refusing the answer is right too.
+            graph.invoke(Command(resume=unclear), THREAD)
+        require(
+            graph.get_state(THREAD).values.get("outcome") != "pay",
+            f"I answered {unclear}, and the refund was paid. Any string that is not empty counts "
+            "as true. Have interrupt check the answer, with response_schema.",
+        )
 
 
 @exercise(
@@ -79,12 +90,16 @@ def small_refunds(review: Callable[..., Any]) -> None:
     """,
 )
 def one_ticket(sell: Callable[..., Any]) -> None:
-    def try_selling(yuan: int, answer: str, *, bank_is_down: bool = False) -> tuple[str, list[int]]:
-        charges: list[int] = []
+    charges: list[int] = []
+
+    def try_selling(
+        yuan: int, answer: str, error: Exception | None = None
+    ) -> tuple[str, list[int]]:
+        charges.clear()
 
         def charge(amount: int) -> None:
-            if bank_is_down:
-                raise ConnectionError("the bank is not answering")
+            if error:
+                raise error
             charges.append(amount)
 
         builder = StateGraph(Refund).add_edge(START, "sell")
@@ -103,8 +118,18 @@ def one_ticket(sell: Callable[..., Any]) -> None:
     for yuan in (73, 553):
         expect(try_selling(yuan, "yes"), ("issued", [yuan]), f"I answered 'yes'. {then}")
         expect(try_selling(yuan, "no"), ("cancelled", []), f"I answered 'no'. {then}")
-    outcome = try_selling(73, "yes", bank_is_down=True)
+    outcome = try_selling(73, "yes", ConnectionError("the bank is not answering"))
     expect(outcome, ("failed", []), f"I answered 'yes' while the bank was down. {then}")
+    for unclear in ("No thanks", "maybe"):
+        with suppress(ValueError):  # Refusing the answer is right too.
+            try_selling(73, unclear)
+        require(not charges, f"I answered {unclear!r}, and was charged. Charge only on 'yes'.")
+    with suppress(ZeroDivisionError):
+        result, _ = try_selling(73, "yes", ZeroDivisionError("a bug in charge"))
+        raise NotYet(
+            f"charge raised ZeroDivisionError, which is a bug, and your code returned {result!r}. "
+            "Catch only ConnectionError."
+        )
 
 
 @exercise(
