@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
+from unittest.mock import Mock, patch
 
 from langchain_core.documents import Document
 
@@ -27,10 +28,12 @@ def _chunk(text: str, source: str, page: int) -> Document:
 )
 def invented_citations(find: Callable[..., Any]) -> None:
     passages = [_chunk("Ferries leave at dawn.", "boats.pdf", 0), _chunk("Pier 2.", "boats.pdf", 4)]
+    passages.append(Document("Tickets are 9 yuan.", metadata={"source": "fares.docx"}))
     for reply, invented in (
         ("At dawn [boats.pdf, page 1], from pier 2 [boats.pdf, page 5].", []),
         ("At dawn [boats.pdf, page 1], for free [boats.pdf, page 12].", ["[boats.pdf, page 12]"]),
         ("Yes [z.pdf, page 1] [boats.pdf, page 4].", ["[z.pdf, page 1]", "[boats.pdf, page 4]"]),
+        ("9 yuan [fares.docx] [fares.docx, page 1].", ["[fares.docx, page 1]"]),
         ("I do not know.", []),
     ):
         found = find(reply, passages)
@@ -38,7 +41,8 @@ def invented_citations(find: Callable[..., Any]) -> None:
         expect(
             found,
             invented,
-            f"The passages were pages 1 and 5 of boats.pdf, and the reply was {reply!r}",
+            "The passages were pages 1 and 5 of boats.pdf, and fares.docx, which has no pages. "
+            f"The reply was {reply!r}",
         )
 
 
@@ -57,17 +61,26 @@ def invented_citations(find: Callable[..., Any]) -> None:
 def one_file(search: Callable[..., Any]) -> None:
     near = [_chunk(f"The night ferry has {n} cabins.", "terms.pdf", n) for n in range(4)]
     far = [_chunk(f"Tram {n} runs daily.", "terms.pdf", n) for n in range(4, 7)]
+    fetched = []
     for size in (5, 1200):
         timetable = [_chunk("Night ferry.", "timetable.pdf", n) for n in range(size)]
-        found = search(
-            build_index(timetable + far + near, embeddings()), "night ferry", "terms.pdf"
-        )
+        index = build_index(timetable + far + near, embeddings())
+        with patch.object(
+            index, "index", Mock(wraps=index.index, ntotal=index.index.ntotal)
+        ) as faiss:
+            found = search(index, "night ferry", "terms.pdf")
+        fetched.append(max((call.args[1] for call in faiss.search.call_args_list), default=None))
         expect(
             sorted(f"{chunk.metadata['source']}:{chunk.metadata['page']}" for chunk in found),
             [f"terms.pdf:{page}" for page in range(4)],
             f"I searched terms.pdf in an index where {size} chunks of another file are nearer.",
             "" if found else "Does the search fetch every chunk of the index that it is given?",
         )
+    require(
+        fetched[0] is None or fetched[0] != fetched[1],
+        f"It fetches {fetched[0]} chunks whatever the size of the index, so it will fail on a "
+        "larger one. Ask the index how many chunks it has.",
+    )
 
 
 @exercise(
@@ -116,3 +129,63 @@ def handbook_agent(build: Callable[..., Any]) -> None:
             f"The tool should return four labelled passages, but returned:\n{results}",
         )
     require(not tool_results("Hello!"), "The agent searched the handbook for a greeting.")
+
+
+@exercise(
+    hints=[
+        "The 3 nearest chunks are the first 3 of the 8 nearest. Search once, with the largest k.",
+        'Leave out the unanswerable questions first: "" in text is true for any text.',
+        "For each k, count the questions with their evidence in passages[:k], and divide.",
+    ],
+    solution="""
+    def recall_at(
+        search: Callable[[str, int], list[Document]], items: list[dict], ks: list[int]
+    ) -> dict[int, float]:
+        answerable = [item for item in items if item["evidence"]]
+        hits = dict.fromkeys(ks, 0)
+        for item in answerable:
+            passages = search(item["question"], max(ks))
+            for k in ks:
+                hits[k] += any(item["evidence"] in each.page_content for each in passages[:k])
+        return {k: hits[k] / len(answerable) for k in ks}
+    """,
+)
+def recall_curve(recall_at: Callable[..., Any]) -> None:
+    places = {"Ferries?": [1, 2], "Trams?": [2], "Buses?": [4], "Taxis?": []}
+    searched: list[str] = []
+
+    def search(question: str, k: int) -> list[Document]:
+        searched.append(question)
+        holding = places.get(question, [])
+        return [
+            Document("They leave at dawn." if place in holding else "Hats are for sale.")
+            for place in range(1, k + 1)
+        ]
+
+    items = [{"question": question, "evidence": "at dawn"} for question in places]
+    for questions, wanted, advice in [
+        (items, {1: 0.25}, "Recall is a share of the questions, between 0 and 1."),
+        (
+            items,
+            {2: 0.5, 4: 0.75, 1: 0.25},
+            "At each k, a question counts once if any of its first k passages has the evidence.",
+        ),
+        (
+            [*items, {"question": "Rockets?", "evidence": ""}],
+            {3: 0.5},
+            "Leave the question with no evidence out of both the hits and the total.",
+        ),
+    ]:
+        searched.clear()
+        expect(
+            recall_at(search, questions, list(wanted)),
+            wanted,
+            f"I gave {len(questions)} questions and ks={list(wanted)}. "
+            f"The evidence is in these passages, counting from 1: {places}",
+            advice,
+        )
+        require(
+            len(searched) == len(set(searched)),
+            f"The recall is right, but it took {len(searched)} searches. "
+            "One search for each question, with the largest k, is enough.",
+        )

@@ -65,7 +65,7 @@ def test_lesson_16_marks_the_passage_on_its_page(name, monkeypatch):
     # nbval does not compare pictures, so an unmarked page would pass it.
     cells = read_notebook(NOTEBOOKS / "16_rag.ipynb").cells
     lesson = {"Document": Document, "label": lambda passage: ""}
-    source = next(cell.source for cell in cells if "def marked_page" in cell.source)
+    source = next(cell.source for cell in cells if cell.id == "20989df6")
     exec(source.rpartition("\n")[0], lesson)
     marks = []
     monkeypatch.setattr(pymupdf.Page, "add_highlight_annot", lambda page, box: marks.append(box))
