@@ -14,7 +14,7 @@ OUTCOMES = ("rightly answered", "rightly escalated", "needlessly escalated", "wr
 
 def main() -> None:
     rag, _ = run_lesson(16, through="e5770f46")
-    desk, _ = run_lesson(17, through="19626b55")
+    desk, _ = run_lesson(17, through="19626b55", changes={"PER_KIND = 4": "PER_KIND = 50"})
     kinds, questions = desk.KINDS, rag.answerable
     missed = [item for item in questions if not rag.is_retrieved(item, rag.index, 4)]
 

@@ -33,12 +33,23 @@ def question_key(make_key: Callable[..., Any]) -> None:
         ("Is it Lisbon to Kyoto?", "Is it Kyoto to Lisbon?"),
     ):
         key = make_key(first)
-        require(key != make_key(second), f"{first!r} and {second!r} share the key {key!r}.")
+        require(
+            key != make_key(second),
+            f"{first!r} and {second!r} are different questions, but both got the key {key!r}.\n"
+            "The key has lost what tells them apart. Keep the digits, the letters of every "
+            "language, and the order of the words.",
+        )
     for first, second in (
         ("Is there parking?", "is there  PARKING"),
+        ("Hello, is there parking?", "Hello is there parking."),
         ("有停车场吗？", "有停车场吗"),
     ):
-        expect(make_key(second), make_key(first), f"{first!r} and {second!r} are one question.")
+        expect(
+            make_key(second),
+            make_key(first),
+            f"{first!r} and {second!r} are one question, so they need the same key.",
+            "Drop capitals, punctuation and extra spaces.",
+        )
 
 
 class _Desk(MessagesState):
