@@ -1,8 +1,9 @@
 """Set the course up in .venv if need be, then run it.
 
 python start.py                 open the lessons in JupyterLab
-python start.py test [--full]   run the tests; other arguments go to pytest
-python start.py add local       install the embedding model that runs on your computer
+python start.py model           connect a real model: on your computer, or hosted
+python start.py test            run the tests: --quick or --full; other arguments go to pytest
+python start.py add local|dev   install the packages for local models, or the authors' tools
 python start.py WORDS           run `course WORDS`, such as doctor, progress or bundle
 """
 
@@ -35,7 +36,7 @@ UV_NAME_OF_PIP_SETTING = {
     "proxy": "ALL_PROXY",
 }
 INSTALL_ADVICE = (
-    "Mend the error above and run this again: what is downloaded is kept. "
+    "Fix the error above and run this again: what is downloaded is kept. "
     "docs/install.md covers mirrors, proxies and the supported systems."
 )
 
@@ -70,8 +71,8 @@ def uv_settings(pip_config: str) -> dict[str, str]:
     return settings
 
 
-def bundled_wheels() -> list[str]:
-    """Return the options that install from a bundle's own wheels, if this is a bundle."""
+def bundled_wheels(extras: list[str]) -> list[str]:
+    """Return the options that install from a bundle's own wheels, if it has all that is wanted."""
     if not (WHEELS / "bundle.json").is_file():
         return []
     bundle = json.loads((WHEELS / "bundle.json").read_bytes())
@@ -81,11 +82,13 @@ def bundled_wheels() -> list[str]:
             f"and this is Python {PYTHON_VERSION} on {sys.platform}. "
             "Use that Python, or delete the wheels folder to install from the network."
         )
+    if not set(extras) <= {"test", *bundle.get("extras", [])}:
+        return []
     return ["--no-index", "--find-links", WHEELS.name]
 
 
 def install(extras: list[str]) -> None:
-    source = [] if extras else bundled_wheels()
+    source = bundled_wheels(extras)
     # Left by an install that was cut short, which may have written half of a package.
     redo = ["--force-reinstall"] if UNFINISHED.exists() else []
     create_venv()
@@ -138,12 +141,14 @@ def main(words: list[str]) -> int:
         return 0
     if command == "add":
         if rest not in (["local"], ["dev"]):
-            sys.exit("Say `add local` for local embeddings, or `add dev` for the authors' tools.")
-        set_up(rest)
+            sys.exit("Say `add local` for local models, or `add dev` for the authors' tools.")
+        set_up(["dev", "test"] if rest == ["dev"] else rest)
         print(f"The {rest[0]} packages are installed.")
         return 0
-    set_up(["dev", "local"] if command == "test" and "--full" in rest else [])
-    if command in ("lab", "test"):
+    for_tests = ["test", "dev", "local"] if "--full" in rest else ["test"]
+    set_up(for_tests if command == "test" else [])
+    in_a_copy = any((folder / ".course.json").exists() for folder in (Path.cwd() / "_").parents)
+    if command in ("lab", "test") or (not rest and not in_a_copy and ROOT in Path.cwd().parents):
         os.chdir(ROOT)  # so that my-course/ is in one place, wherever this is started from
     if command == "test":
         return hand_over("pytest", *rest)

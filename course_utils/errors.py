@@ -1,4 +1,4 @@
-"""The errors that a learner can mend."""
+"""The errors that a learner can fix."""
 
 
 class CourseError(Exception):
@@ -7,3 +7,13 @@ class CourseError(Exception):
 
 class MalformedConversation(CourseError):
     """The messages or tools break a rule that real providers enforce."""
+
+
+def why_not_imported(package: str, error: ImportError) -> str:
+    """Tell a missing package from one that is there but cannot load."""
+    if "DLL load failed" in f"{error} {error.__context__}":
+        return (
+            f"{package} is installed, but needs Microsoft's Visual C++ runtime. Install it from "
+            "https://aka.ms/vs/17/release/vc_redist.x64.exe, then restart Jupyter."
+        )
+    return f"Could not import {package} ({error}). Set up again as docs/install.md describes."

@@ -3,21 +3,16 @@
 Nothing is cached or copied into `os.environ`, so an edit counts as soon as a cell is run again.
 """
 
-import codecs
-import io
 import os
 import re
-import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from difflib import get_close_matches
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from dotenv.parser import parse_stream
-
+from course_utils.dotenv_file import bindings, env_file, read_lines, tidy
 from course_utils.errors import CourseError
 
 CHOICES = ("COURSE_MODEL", "COURSE_EMBEDDINGS", "COURSE_SEARCH")
@@ -44,11 +39,7 @@ OFFLINE_SETTINGS = OFFLINE_CHOICES | {
 }
 held_offline = ContextVar("held_offline", default=False)  # true while an exercise is checked
 
-# Quotes as a word processor curls them, and the invisible marks that ride along with a paste.
-_RETYPED = str.maketrans(
-    "“”„「」‘’`", '"""""\'\'\'', "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x1a"
-)
-_SHELL_PREFIX = re.compile(r"^(?:set\s+|\$env:)", re.IGNORECASE)
+_NAMED = re.compile(rf"[^#]*?({'|'.join(NAMES).replace('_', '[_ .-]')})")
 _PLACEHOLDER = re.compile(
     r"^<.*>$|\.\.\.|\*\*\*|^(sk-|tvly-)?(x*|none|todo|change.?me|placeholder)$"
     r"|your.*key|key.here|^(paste|replace)[-_ ]",
@@ -69,16 +60,18 @@ def setting(name: str) -> str:
 def lookup(name: str) -> Entry:
     """Return a setting's value and where it came from. An empty variable hides `.env` too."""
     if name in os.environ:
-        return Entry(_tidy(os.environ[name]).strip("\"'"), ENVIRONMENT)
+        return Entry(tidy(os.environ[name]).strip("\"'"), ENVIRONMENT)
     return file_entries().get(name, Entry("", "the default"))
 
 
-def choice(name: str, bare: Collection[str], named: Collection[str] = ()) -> tuple[str, str]:
+def choice(
+    name: str, bare: Collection[str], named: Collection[str] = (), given: Entry | None = None
+) -> tuple[str, str]:
     """Split a setting such as `qwen:qwen-plus` into a provider and a model.
 
     The providers in `bare` may stand alone; those in `named` may be followed by a model.
     """
-    value, source = lookup(name)
+    value, source = given or lookup(name)
     provider, _, model = (part.strip() for part in (value or "offline").partition(":"))
     provider = provider.lower()
     if provider in (named if model else bare):
@@ -121,15 +114,11 @@ def api_key(*names: str) -> tuple[str, str]:
     """Return the first of the named settings that holds a real key, and the key."""
     problems = []
     for name in names:
-        value, source = lookup(name)
-        if not value:
-            continue
-        if _PLACEHOLDER.search(value):
-            problems.append(f"{name} (from {source}) is a placeholder, not a key.")
-        elif not re.fullmatch(r"[!-~]+", value):
-            problems.append(f"{name} (from {source}) has a space or a character that no key has.")
-        else:
-            return name, value
+        try:
+            if (entry := lookup(name)).value:
+                return name, checked_key(name, entry)
+        except CourseError as error:
+            problems.append(str(error))
     problem = problems[0] if problems else f"{' or '.join(names)} is not set."
     if any(name in os.environ for name in names):
         problem += " The environment beats .env, so remove the variable and restart Jupyter."
@@ -137,6 +126,17 @@ def api_key(*names: str) -> tuple[str, str]:
         f"{problem} Put your key on a line {names[0]}=... in {env_file() or 'a file called .env'}, "
         "then run the cell again. docs/models.md says where to get one."
     )
+
+
+def checked_key(name: str, entry: Entry) -> str:
+    key = tidy(entry.value).strip("\"'")
+    if _PLACEHOLDER.search(key):
+        raise CourseError(f"{name} (from {entry.source}) is a placeholder, not a key.")
+    if not re.fullmatch(r"[!-~]+", key):
+        raise CourseError(
+            f"{name} (from {entry.source}) has a space or a character that no key has."
+        )
+    return key
 
 
 def base_url(name: str, default: str = "") -> str:
@@ -173,63 +173,27 @@ def redact(text: str, *secrets: str) -> str:
     return re.sub(r"(?<=://)\S+@", "[hidden]@", text)
 
 
-def env_file() -> Path | None:
-    """Return the nearest `.env`, in the current folder or above it."""
-    here = Path.cwd()
-    # Notepad adds ".txt" to the name, and Explorer then hides it.
-    paths = (folder / name for folder in (here, *here.parents) for name in (".env", ".env.txt"))
-    return next((path for path in paths if os.path.isfile(path)), None)
-
-
 def file_entries() -> dict[str, Entry]:
     """Return what the nearest `.env` sets. Of two lines for one setting, the later counts."""
-    path = env_file()
-    if path is None:
-        return {}
-    try:
-        text = _decode(path.read_bytes())
-    except OSError as error:
-        raise CourseError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
-    if text.startswith("{\\rtf"):
-        raise CourseError(f"{path} was saved as rich text. Save it again as plain text.")
-    entries = {}
-    # Line by line, so that one unclosed quote cannot swallow the settings after it.
-    for number, typed in enumerate(text.splitlines(), start=1):
-        line, source = _SHELL_PREFIX.sub("", _tidy(typed)), f"{path}, line {number}"
-        for binding in parse_stream(io.StringIO(line)):
+    path, entries = env_file(), {}
+    for line_number, line in enumerate(read_lines(path) if path else [], start=1):
+        source = f"{path}, line {line_number}"
+        for binding in bindings(line):
             name, value = (binding.key or "").upper(), (binding.value or "").strip()
+            _refuse_misspelling(name, source)
             if binding.value is not None and name.isidentifier():
-                _refuse_misspelling(name, source)
                 if value and not value.startswith("#"):
                     entries[name] = Entry(value, source)
-            elif ours := re.match(rf"[^#]*?({'|'.join(NAMES)})", line.upper()):
+            elif ours := _NAMED.match(tidy(line).upper()):
+                meant = re.sub(r"\W", "_", ours[1])
                 raise CourseError(
-                    f"Cannot read {source}. Write it as {ours[1]}=value, without quotes."
+                    f"Cannot read {source}. Write it as {meant}=value, without quotes."
                 )
     return entries
 
 
 def _refuse_misspelling(name: str, source: str) -> None:
     """A misspelt COURSE_MODEL would quietly leave the learner on the offline model."""
-    if name not in NAMES and (meant := get_close_matches(name, CHOICES + URLS, n=1, cutoff=0.9)):
+    spelt = re.sub(r"\W", "_", name)
+    if name not in NAMES and (meant := get_close_matches(spelt, CHOICES + URLS, n=1, cutoff=0.9)):
         raise CourseError(f"There is no setting {name} ({source}). Did you mean {meant[0]}?")
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith(codecs.BOM_UTF32_LE):
-        return data.decode("utf-32", errors="replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    # PowerShell's >> appends UTF-16 to a UTF-8 file. Without the zero bytes, settings read alike.
-    data = data.replace(b"\0", b"")
-    for encoding in ("utf-8", "gb18030"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return data.decode("cp1252", errors="replace")
-
-
-def _tidy(text: str) -> str:
-    """Undo what input methods and pasting do: full-width signs, odd spaces, curly quotes."""
-    return unicodedata.normalize("NFKC", text).translate(_RETYPED).strip()

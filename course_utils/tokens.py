@@ -3,7 +3,8 @@
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from langchain_core.messages import (
     AIMessage,
@@ -32,18 +33,21 @@ def count_tokens(messages: Iterable[MessageLikeRepresentation] | BaseMessage | s
 
     A lone message or string counts as a list of one. Only text is counted, not images or audio.
     """
-    if isinstance(messages, str | BaseMessage):
-        messages = [messages]
+    conversation = as_conversation(messages, "count_tokens")
+    return sum(_TOKENS_PER_MESSAGE + _text_tokens(_text_of(message)) for message in conversation)
+
+
+def as_conversation(value: Any, reader: str) -> list[BaseMessage]:
+    """Turn a list of messages, or a lone one, into messages. An error names `reader`."""
     try:
-        if isinstance(messages, dict):  # iterating over a state would count its keys
-            raise TypeError("got a dict")
-        conversation = convert_to_messages(messages)
+        if isinstance(value, Mapping):  # iterating over a state would give its keys
+            raise TypeError("it was given a dictionary")
+        return convert_to_messages([value] if isinstance(value, str | BaseMessage) else value)
     except (TypeError, ValueError, NotImplementedError) as error:
         raise CourseError(
-            f"count_tokens cannot read this {type(messages).__name__} as messages. "
-            'Pass a list of messages, such as state["messages"].'
-        ) from error
-    return sum(_TOKENS_PER_MESSAGE + _text_tokens(_text_of(message)) for message in conversation)
+            f'{reader} needs a list of messages, such as state["messages"] or result["messages"]: '
+            + str(error).partition("\n")[0]
+        ) from None
 
 
 def _text_of(message: BaseMessage) -> str:

@@ -11,6 +11,7 @@ from course_utils.errors import CourseError
 COMMANDS = {
     "lab": "open your working copy of the lessons in JupyterLab",
     "init": "make or update your working copy of the lessons",
+    "model": "connect a model: on your computer, or hosted",
     "doctor": "check the install and the settings",
     "progress": "show the exercises passed, and what to do next",
     "bundle": "build a folder that sets the course up with no network",

@@ -7,14 +7,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from packaging.requirements import Requirement
-
 from course_utils.errors import CourseError
 from course_utils.files import files_under
+from course_utils.local import install, models
+from course_utils.local.download import download as download_models
 from course_utils.paths import COURSE_ROOT
+from course_utils.pins import core_pins, extra_pins
 
 
 class System(NamedTuple):
@@ -38,11 +40,9 @@ SYSTEMS = {
 }
 PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 # A list of what goes in, so that an instructor's .env and answers cannot.
-FOLDERS = ["benchmarks", "course_utils", "data", "docs", "notebooks", "tests"]
+FOLDERS = ["benchmarks", "course_utils", "data", "docs", "notebooks", "tests", "tools"]
 FILES = ["start.py", "conftest.py", "pyproject.toml", "requirements*.txt", "environment.yml"]
-FILES += ["README.md", "LICENSE*", ".env.example"]
-# What start.py needs besides the pins: uv, and hatchling with its dependencies.
-INSTALLERS = {"uv", "editables", "hatchling", "pathspec", "pluggy", "tomlkit", "trove-classifiers"}
+FILES += ["README.md", "CONTRIBUTING.md", "LICENSE*", ".env.example"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,6 +56,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="the learners' Python; repeat it for several; default: this one",
     )
+    for option, what in ("--model", "chat"), ("--embeddings", "embedding"):
+        parser.add_argument(
+            option,
+            nargs="?",
+            const="local",
+            metavar="SETTING",
+            help=f"carry a local {what} model too; alone, the default one",
+        )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -68,21 +76,48 @@ def run(args: argparse.Namespace) -> int:
         raise CourseError(f"{folder} is already in use. Name a new or empty folder.")
     if any(folder.is_relative_to(COURSE_ROOT / name) for name in FOLDERS):
         raise CourseError(f"{folder} is among the files to be bundled. Name another folder.")
+    carried, command = model_files(args.model, args.embeddings)
+    extras = ["local"] if carried else []
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as wheels:  # so that a failed download leaves nothing
         for python in pythons:
             print(f"Fetching the wheels for Python {python} on {system}...", flush=True)
-            download(SYSTEMS[system], python, Path(wheels))
+            download(SYSTEMS[system], python, Path(wheels), extras)
         shutil.copytree(wheels, folder / "wheels", copy_function=shutil.copyfile)
     (folder / "wheels").chmod(folder.stat().st_mode)  # a temporary folder is private
     copy_course(folder)
+    for name, source in carried.items():
+        (folder / "models" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / "models" / name)
     label = {"format": 1, "system": system, "platform": SYSTEMS[system].platform}
     label_path = folder / "wheels" / "bundle.json"
-    label_path.write_text(json.dumps({**label, "pythons": pythons}), encoding="utf-8")
+    label_path.write_text(
+        json.dumps({**label, "pythons": pythons, "extras": extras}), encoding="utf-8"
+    )
     size = sum(path.stat().st_size for path in files_under(folder))
     print(f"Made {folder} ({size / 1e6:.0f} MB).")
     print("Learners copy it to their own disk and run `python start.py` in it.")
+    if carried:
+        print(f"To use the models in it, they run `python start.py model {command}`.")
     return 0
+
+
+def model_files(chat: str | None, embedder: str | None) -> tuple[dict[str, Path], str]:
+    """Fetch the models. Return their files by place in the bundle, and how to connect them."""
+    files, words = {}, []
+    for setting in filter(None, (chat, embedder)):
+        if setting.partition(":")[0] != "local":
+            raise CourseError(f"A bundle can carry only local models. Write local, not {setting}.")
+    if chat:
+        path, on_hub = models.locate(chat[6:])
+        download_models([on_hub] if on_hub else [])
+        files[on_hub or path.name] = models.chat_file(chat[6:])
+        words.append(chat if on_hub else f"local:{path.name}")
+    if embedder:
+        download_models(names := install.embedder_files(embedder[6:]))
+        files |= {name: models.stored(name) for name in names}
+        words.append(f"--embeddings {embedder}")
+    return files, " ".join(words)
 
 
 def this_system() -> str:
@@ -92,15 +127,9 @@ def this_system() -> str:
     raise CourseError(f"Say which system the bundle is for: --system {' or '.join(SYSTEMS)}.")
 
 
-def read_pins(name: str) -> list[Requirement]:
-    lines = (COURSE_ROOT / name).read_text(encoding="utf-8").splitlines()
-    return [Requirement(text) for line in lines if (text := line.partition("#")[0].strip())]
-
-
-def pins_for(system: System, python: str) -> list[str]:
+def pins_for(system: System, python: str, extras: Sequence[str] = ()) -> list[str]:
     """Choose the pins for the learners' computer. pip would choose them for this one."""
-    pins = read_pins("requirements.txt")
-    pins += [pin for pin in read_pins("requirements-extras.txt") if pin.name in INSTALLERS]
+    pins = core_pins() + extra_pins("installers", "test", *extras)
     targets = [
         {
             "sys_platform": system.platform,
@@ -116,11 +145,11 @@ def pins_for(system: System, python: str) -> list[str]:
     return sorted({f"{pin.name}{pin.specifier}" for pin in wanted})
 
 
-def download(system: System, python: str, wheels: Path) -> None:
+def download(system: System, python: str, wheels: Path, extras: Sequence[str]) -> None:
     pip = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check"]
     pip += ["--no-deps", "--only-binary=:all:", "--ignore-requires-python", f"--dest={wheels}"]
     pip += [f"--python-version={python}", *(f"--platform={tag}" for tag in system.wheel_tags)]
-    pins = pins_for(system, python)
+    pins = pins_for(system, python, extras)
     while pins:  # pip takes one version of a package at a time
         batch = list({pin.partition("==")[0]: pin for pin in pins}.values())
         if subprocess.call([*pip, *batch]):

@@ -5,16 +5,16 @@ import os
 import platform
 import re
 import sys
+import time
 from collections.abc import Callable
-from importlib import metadata
+from importlib import import_module, metadata
 from pathlib import Path
 
 import course_utils
 from course_utils import settings
-from course_utils.errors import CourseError
-from course_utils.paths import COURSE_ROOT
+from course_utils.cli.init import default_folder
+from course_utils.errors import CourseError, why_not_imported
 
-PINS = COURSE_ROOT / "requirements.txt"
 REINSTALL = "Set up again as docs/install.md describes."
 Check = Callable[[], str]  # returns what it found, or raises
 
@@ -24,21 +24,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if default_folder().is_dir():
+        os.chdir(default_folder())  # so that it reads the .env that the lessons read
     passed = [
         report("Python", python),
         report("Packages", packages),
+        report("Libraries", compiled_libraries),
         report("Kernel", kernel),
         report("Drawing", drawing),
         report("Settings", listed_settings),
     ]
     if passed[-1]:
-        passed.append(report("Chat", chat))
-        if passed[-1]:  # or these two would only repeat its fault
-            passed += [report("Tools", tools), report("Structure", structure)]
-        passed += [report("Embeddings", embeddings), report("Search", search)]
+        passed += [*check_models(), report("Search", search)]
     faults = passed.count(False)
     print(f"\nFaults: {faults}. See docs/troubleshooting.md." if faults else "\nAll is well.")
     return 1 if faults else 0
+
+
+def check_models(chat_model: bool = True, embedder: bool = True) -> list[bool]:
+    passed = [report("Chat", chat)] if chat_model else []
+    if any(passed):  # or these would only repeat its fault
+        passed += [report("Tools", tools), report("Structure", structure)]
+        if settings.setting("COURSE_MODEL").lower().startswith("local"):
+            passed.append(report("Speed", speed))
+    return passed + ([report("Embeddings", embeddings)] if embedder else [])
 
 
 def report(title: str, check: Check) -> bool:
@@ -68,14 +77,9 @@ def python() -> str:
 
 
 def packages() -> str:
-    from packaging.requirements import Requirement
+    from course_utils.pins import core_pins
 
-    lines = (line.partition("#")[0].strip() for line in PINS.read_text("utf-8").splitlines())
-    pins = [
-        pin
-        for pin in map(Requirement, filter(None, lines))
-        if not pin.marker or pin.marker.evaluate()
-    ]
+    pins = [pin for pin in core_pins() if not pin.marker or pin.marker.evaluate()]
     wrong = []
     for pin in pins:
         try:
@@ -89,6 +93,16 @@ def packages() -> str:
         more = f"; and {len(wrong) - 8} more" if len(wrong) > 8 else ""
         raise CourseError(f"{'; '.join(wrong[:8])}{more}. {REINSTALL}")
     return f"all {len(pins)} are as pinned (langgraph {metadata.version('langgraph')})"
+
+
+def compiled_libraries() -> str:
+    """Being installed is not enough: these load system libraries that Windows may lack."""
+    for name in ("pymupdf", "onnxruntime", "faiss"):
+        try:
+            import_module(name)
+        except ImportError as error:
+            raise CourseError(why_not_imported(name, error)) from None
+    return "PyMuPDF, ONNX Runtime and FAISS load"
 
 
 def kernel() -> str:
@@ -166,8 +180,23 @@ def structure() -> str:
     return f"fills a schema: {model.invoke('My name is Mei.')!r}"
 
 
+def speed() -> str:
+    prompt = "Our desk opens at eight every day. " * 12 + "Count from 1 to 40."
+    model = course_utils.chat_model()
+    began = time.perf_counter()
+    chunks = [(c, time.perf_counter()) for c in model.stream(prompt, max_tokens=32)]
+    [usage] = [chunk.usage_metadata for chunk, _ in chunks if chunk.usage_metadata]
+    first, last = chunks[0][1], chunks[-1][1]
+    reads = usage["input_tokens"] / (first - began)
+    writes = usage["output_tokens"] / max(last - first, 0.001)
+    seconds = 400 / reads + 50 / writes  # a usual call in the lessons
+    found = f"reads {reads:.0f} and writes {writes:.0f} tokens a second"
+    slow = "\nThat is slow. `course model local:small` or a hosted model is faster."
+    return f"{found}: about {seconds:.0f} s for each answer{slow * (seconds > 30)}"
+
+
 def embeddings() -> str:
-    from course_utils.providers.embedders import embedder_name
+    from course_utils.embedder_names import embedder_name
 
     embedder = course_utils.embeddings()
     return f"{embedder_name(embedder)} gives {len(embedder.embed_query('tea'))} dimensions"

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from course_utils.errors import CourseError
-from course_utils.lessons.catalogue import lesson_paths
 from course_utils.lessons.outputs import refresh
+from course_utils.paths import NOTEBOOKS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     failed = False
-    for path in args.notebooks or lesson_paths():
+    for path in args.notebooks or sorted(NOTEBOOKS.glob("*.ipynb")):
         try:
             print(f"{path.name}: {'saved' if refresh(path) else 'unchanged'}", flush=True)
         except CourseError as error:

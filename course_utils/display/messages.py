@@ -1,6 +1,6 @@
 """A conversation as a transcript."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from langchain_core.messages import (
     AIMessage,
@@ -9,28 +9,17 @@ from langchain_core.messages import (
     MessageLikeRepresentation,
     RemoveMessage,
     ToolMessage,
-    convert_to_messages,
 )
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 
 from course_utils.display.table import Line, Row, Text, show_table
 from course_utils.display.values import describe_call
-from course_utils.errors import CourseError
+from course_utils.tokens import as_conversation
 
 
 def show_messages(messages: Iterable[MessageLikeRepresentation]) -> None:
     """Show who said what, with each tool call and its result."""
-    if isinstance(messages, str | BaseMessage):
-        messages = [messages]
-    try:
-        if isinstance(messages, Mapping):
-            raise TypeError("it was given a dictionary")
-        conversation = convert_to_messages(messages)
-    except (TypeError, ValueError, NotImplementedError) as error:
-        raise CourseError(
-            'show_messages needs a list of messages, such as result["messages"]: '
-            + str(error).partition("\n")[0]
-        ) from None
+    conversation = as_conversation(messages, "show_messages")
     show_table([message_row(m) for m in conversation] or [Row([[[Text("no messages", "note")]]])])
 
 

@@ -1,12 +1,15 @@
 """A state, an update or a pause as lines of a table."""
 
+from contextlib import suppress
 from typing import Any
 
-from langchain_core.messages import BaseMessage, convert_to_messages
+from langchain_core.messages import BaseMessage
 
 from course_utils.display.messages import content, speaker
 from course_utils.display.table import Line, Text
 from course_utils.display.values import count, describe, describe_call, fields_of
+from course_utils.errors import CourseError
+from course_utils.tokens import as_conversation
 
 MOST_MESSAGES = 8  # a subgraph's update repeats the whole conversation
 
@@ -63,10 +66,8 @@ def as_messages(key: str, value: Any) -> list[BaseMessage]:
     """The value as messages, or [] if it is something else."""
     items = value if isinstance(value, list) else [value]
     if key == "messages" or all(isinstance(item, BaseMessage) for item in items):
-        try:
-            return convert_to_messages(items)
-        except (TypeError, ValueError, NotImplementedError):
-            pass
+        with suppress(CourseError):
+            return as_conversation(items, key)
     return []
 
 

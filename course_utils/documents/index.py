@@ -7,7 +7,6 @@ The file is a zip of `about.json` (format version and embedding model), `passage
 import json
 import os
 import struct
-import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -23,6 +22,7 @@ from langchain_core.embeddings import Embeddings
 from course_utils.documents.progress_bar import with_progress
 from course_utils.embedder_names import embedder_name
 from course_utils.errors import CourseError
+from course_utils.files import replacing
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", ".*being sunset")  # lesson 16 explains
@@ -78,19 +78,11 @@ def save_index(index: FAISS, path: str | os.PathLike[str]) -> None:
     except TypeError as error:
         raise CourseError(f"Metadata must be plain text, numbers and lists: {error}.") from None
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Beside the target, because a rename is a single step only within one disk.
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-            draft = Path(folder, "index")
-            with draft.open("wb") as file:
-                with zipfile.ZipFile(file, "w") as archive:
-                    archive.writestr("about.json", json.dumps(about))
-                    archive.writestr("passages.json", passages)
-                    with archive.open("vectors.npy", "w", force_zip64=True) as member:
-                        np.save(member, index.index.reconstruct_n(0, index.index.ntotal))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+            archive.writestr("about.json", json.dumps(about))
+            archive.writestr("passages.json", passages)
+            with archive.open("vectors.npy", "w", force_zip64=True) as member:
+                np.save(member, index.index.reconstruct_n(0, index.index.ntotal))
     except OSError as error:
         raise CourseError(
             f"The index could not be saved as {path} ({error.strerror}). Choose another place."

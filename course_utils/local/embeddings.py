@@ -6,7 +6,7 @@ from typing import Any
 
 from langchain_core.embeddings import Embeddings
 
-from course_utils.errors import CourseError
+from course_utils.errors import CourseError, why_not_imported
 from course_utils.settings import redact
 
 # Trained for English and Chinese together, reads long chunks whole, and needs no query prefix.
@@ -40,6 +40,8 @@ def files_of(model: str) -> list[str]:
             "COURSE_EMBEDDINGS=local needs the fastembed package. In a terminal, run "
             "`course model --embeddings local`, or `python start.py add local`."
         ) from None
+    except ImportError as error:
+        raise CourseError(why_not_imported("fastembed", error)) from None
     for entry in TextEmbedding.list_supported_models():
         if entry["model"].lower() == model.lower():
             files = [*_TOKENIZER, entry["model_file"], *entry["additional_files"]]

@@ -23,7 +23,9 @@ def test_bundle_has_the_course_and_none_of_the_instructors_files(tmp_path, monke
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).touch()
     monkeypatch.setattr(bundle, "COURSE_ROOT", root)
-    monkeypatch.setattr(bundle, "download", lambda _, python, to: (to / f"{python}.whl").touch())
+    monkeypatch.setattr(
+        bundle, "download", lambda _, python, to, extras: (to / f"{python}.whl").touch()
+    )
     assert main(["bundle", str(stick), "--system=windows", "--python=3.13", "--python=3.12"]) == 0
     made = {path.relative_to(stick).as_posix() for path in stick.rglob("*") if path.is_file()}
     assert made == {*wanted, "wheels/3.12.whl", "wheels/3.13.whl", "wheels/bundle.json"}
@@ -39,7 +41,7 @@ def test_a_folder_in_use_is_refused(tmp_path, capsys):
 
 
 def test_a_failed_download_leaves_the_folder_ready_for_another_try(tmp_path, monkeypatch):
-    def fail(_system, _python, wheels):
+    def fail(_system, _python, wheels, _extras):
         (wheels / "half.whl").touch()
         raise CourseError("no network")
 

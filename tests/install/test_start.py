@@ -46,7 +46,7 @@ def test_a_bundle_for_another_python_says_so(installs, tmp_path):
     label = {"format": 1, "system": "windows", "platform": sys.platform, "pythons": ["3.1"]}
     (tmp_path / "bundle.json").write_text(json.dumps(label), encoding="utf-8")
     with pytest.raises(SystemExit, match=r"for Python 3\.1 on windows"):
-        start.bundled_wheels()
+        start.bundled_wheels([])
 
 
 def test_pip_settings_reach_uv_in_pips_order():
@@ -74,7 +74,7 @@ def test_an_unsupported_python_gets_one_sentence(version):
 
 
 def test_an_old_python_can_parse_it():
-    ast.parse((start.ROOT / "start.py").read_bytes(), feature_version=(3, 7))
+    ast.parse((start.ROOT / "start.py").read_bytes(), feature_version=(3, 6))
 
 
 def test_words_go_to_course_in_utf8_mode_with_bytecode_saved(installs, monkeypatch):

@@ -15,6 +15,7 @@ class Request:
     path: str
     headers: dict
     body: dict  # the JSON of a POST, or the query of a GET
+    method: str
 
 
 @dataclass
@@ -56,13 +57,15 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.serve(dict(parse_qsl(urlsplit(self.path).query)))
 
+    do_HEAD = do_GET
+
     def do_POST(self):
         self.serve(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
 
     def serve(self, body):
         server = self.server
         headers = {name.lower(): value for name, value in self.headers.items()}
-        request = Request(urlsplit(self.path).path, headers, body)
+        request = Request(urlsplit(self.path).path, headers, body, self.command)
         server.requests.append(request)
         reply = server.script.popleft() if server.script else server.answer(request)
         if reply is HANG:
@@ -84,7 +87,8 @@ class Handler(BaseHTTPRequestHandler):
         for name, value in (headers | reply.headers).items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(data)
+        if self.command != "HEAD":
+            self.wfile.write(data)
 
     def log_message(self, *arguments):
         pass

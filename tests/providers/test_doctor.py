@@ -70,9 +70,19 @@ def test_a_broken_install_is_reported_in_full(env_file, examine, monkeypatch):
     pins = env_file.with_name("pins.txt")
     lines = ["# pins", "langgraph==0.0.1", "absent==1", "elsewhere==1 ; sys_platform == 'none'"]
     pins.write_text("\n".join(lines), encoding="utf-8")
-    monkeypatch.setattr(doctor, "PINS", pins)
+    monkeypatch.setattr("course_utils.pins.CORE", pins)
     monkeypatch.setitem(sys.modules, "course_utils.display.graph", None)
     env_file.write_text("COURSE_MODEL: qwen", encoding="utf-8")
     faults, report = examine()
     assert faults == ["Packages", "Drawing", "Settings"]
     assert "not 0.0.1; absent is missing." in report
+
+
+def test_a_missing_windows_runtime_is_named(examine, monkeypatch):
+    def fail(name):
+        raise ImportError("DLL load failed while importing _extra")
+
+    monkeypatch.setattr(doctor, "import_module", fail)
+    faults, report = examine()
+    assert faults == ["Libraries"]
+    assert "pymupdf is installed, but needs Microsoft's Visual C++ runtime" in report

@@ -84,3 +84,11 @@ def test_a_real_local_model_matches_meaning(monkeypatch, downloads):
     pages = embedder.embed_documents(["Trains leave hourly.", "Pets are welcome.", ""])
     assert np.argmax(np.dot(pages, embedder.embed_query("Can I bring my dog?"))) == 1
     assert embedder_name(embedder) == "local:Xenova/all-MiniLM-L6-v2"
+
+
+@pytest.mark.full  # needs fastembed
+def test_a_cell_does_not_download_the_embedder(monkeypatch):
+    monkeypatch.setenv("COURSE_EMBEDDINGS", "local:lantern/never-fetched")
+    monkeypatch.setattr("course_utils.providers.embedders.in_notebook", lambda: True)
+    with pytest.raises(CourseError, match="course model --embeddings local:lantern/never-fetched"):
+        embeddings()
