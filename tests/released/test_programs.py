@@ -1,0 +1,70 @@
+"""The first promise: what was written against a release keeps working."""
+
+import itertools
+import re
+from importlib import import_module
+
+import nbformat
+import pytest
+
+from course_utils.cli import main
+from course_utils.lessons.catalogue import lessons
+from course_utils.lessons.notebooks import read_notebook, text_of
+from tests.kernels import notebook_of, run_notebook
+from tests.released.make_fixtures import parameters
+
+
+def assert_takes_what_it_took(now, then, name):
+    now = now or []
+    for old, new in zip(then or [], now, strict=False):
+        assert old[:2] == new[:2] and (old[2] or not new[2]), name
+    assert len(now) >= len(then or []), name
+    assert not any(required for *_, required in now[len(then or []) :]), name
+
+
+def test_every_name_that_a_working_copy_imports_is_there_with_its_parameters(release):
+    for path, took in release["names"].items():
+        module, name = path.split(":")
+        assert_takes_what_it_took(parameters(getattr(import_module(module), name)), took, path)
+
+
+def test_every_exercise_keeps_its_name_and_signature(release):
+    for path, about in release["exercises"].items():
+        lesson, name = path.split(".")
+        exercise = getattr(import_module(f"exercises.{lesson}"), name)
+        assert_takes_what_it_took(parameters(exercise.verify), about["takes"], path)
+
+
+def test_lessons_are_appended_and_never_renumbered(release):
+    assert [lesson.name for lesson in lessons()][: len(release["lessons"])] == release["lessons"]
+
+
+def solve(path, release):
+    """Edit a lesson as a learner would: an answer in each starter, and a note in each code cell."""
+    notebook = read_notebook(path)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for before, cell in itertools.pairwise(code):
+        if check := re.search(r"^(\w+)\.check\(", cell.source, re.M):
+            answer = release["exercises"][f"lesson_{path.name[:2]}.{check[1]}"]["solution"]
+            before.source += f"\n\n\n{answer}"
+    for cell in code:
+        cell.source += "\n# mine"
+    nbformat.write(notebook, path)
+    return [cell.source for cell in code]
+
+
+@pytest.mark.full
+def test_edited_lessons_still_run_and_pass_after_an_update(release, stored):
+    copy = stored / "my-course"
+    edits = {path: solve(path, release) for path in sorted(copy.glob("*.ipynb"))}
+    assert main(["init", str(copy)]) == 0
+
+    sources = []
+    for path, edited in edits.items():
+        now = [cell.source for cell in read_notebook(path).cells if cell.cell_type == "code"]
+        assert [source for source in now if source.endswith("# mine")] == edited
+        sources += ["%reset -f", *(f"{source}\n# in {path.stem}" for source in now)]
+    cells = run_notebook(notebook_of(*sources), cwd=copy).cells
+    checks = [cell for cell in cells if re.search(r"(?ms)^\w+\.check\(.*# mine", cell.source)]
+    assert len(checks) == len(release["exercises"])
+    assert [(c.source, text_of(c)) for c in checks if "Passed." not in text_of(c)] == []
