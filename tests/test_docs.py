@@ -5,20 +5,16 @@ import re
 import pytest
 
 import course_utils
-from course_utils.lessons.catalogue import lesson_paths
-from course_utils.lessons.notebooks import read_notebook
+from course_utils.lessons.catalogue import lessons
 from course_utils.paths import COURSE_ROOT
+from tools.overview import pages
 
 
 def read(name):
     return (COURSE_ROOT / name).read_text(encoding="utf-8")
 
 
-def minutes_of(path):
-    return int(re.search(r"^\*(\d+) minutes", read_notebook(path).cells[0].source, re.M)[1])
-
-
-MINUTES = {int(path.name[:2]): minutes_of(path) for path in lesson_paths()}
+MINUTES = {lesson.number: lesson.minutes for lesson in lessons()}
 
 
 def test_the_cheat_sheets_code_runs():
@@ -29,12 +25,12 @@ def test_the_cheat_sheets_code_runs():
 
 @pytest.mark.parametrize("name", course_utils.__all__)
 def test_every_public_name_is_documented(name):
-    assert f"`{name}" in read("docs/helpers.md")
+    assert re.search(rf"^\| [^|]*`{name}[`(]", read("docs/helpers.md"), re.M)
 
 
-def test_the_readme_lists_every_lesson_with_its_minutes():
-    rows = re.findall(r"\(notebooks/(\d\d)_\w+\.ipynb\) \|.*\| (\d+) \|$", read("README.md"), re.M)
-    assert {int(number): int(minutes) for number, minutes in rows} == MINUTES
+def test_the_readmes_table_and_the_map_follow_the_catalogue():
+    for path, text in pages().items():
+        assert path.read_text(encoding="utf-8") == text, "Run: python -m tools.overview"
 
 
 def test_the_timetables_give_each_lesson_its_own_minutes():
