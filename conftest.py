@@ -16,6 +16,15 @@ PROXIES = [
     name for name in os.environ if name.lower() in ("http_proxy", "https_proxy", "all_proxy")
 ]
 USER_ENVIRONMENT = dict(os.environ)
+# What starts kernels, servers or other processes, or runs whole lessons.
+NOT_QUICK = [
+    "notebooks",
+    *(f"tests/{name}" for name in ("browser", "concierge", "exercises", "memory", "postgres")),
+    "tests/cli/test_lab.py",
+    "tests/cli/test_refresh.py",
+    "tests/lessons/claims",
+    "tests/providers/test_doctor.py",
+]
 
 refusals = []
 network_guard = guards.NetworkGuard(refusals.append)
@@ -25,6 +34,12 @@ def pytest_addoption(parser):
     parser.addoption(
         "--full", action="store_true", help="add the tests that need a browser, server or download"
     )
+    parser.addoption("--quick", action="store_true", help="only tests that start no kernel")
+
+
+def pytest_ignore_collect(collection_path, config):
+    slow = (collection_path.is_relative_to(config.rootpath / name) for name in NOT_QUICK)
+    return True if config.option.quick and any(slow) else None
 
 
 def pytest_configure(config):
@@ -72,9 +87,19 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.xdist_group(item.path.stem))  # cells share one kernel
         if "23_postgres" in item.nodeid and (problem := why_no_postgres()):
             item.add_marker(pytest.mark.skip(reason=" ".join(problem.split())))
-    if not config.option.full:
-        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("full")])
-        items[:] = [item for item in items if not item.get_closest_marker("full")]
+    left_out = {
+        item
+        for item in items
+        if (item.get_closest_marker("full") and not config.option.full)
+        or (config.option.quick and starts_a_kernel(item))
+    }
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
+
+
+def starts_a_kernel(item):
+    names = item.function.__code__.co_names if hasattr(item, "function") else ()
+    return item.get_closest_marker("slow") or {"run_notebook", "run_cells"} & set(names)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,34 +1,55 @@
-"""Count the model calls and tokens of each lesson: python benchmarks/usage.py [01 02 ...]
+"""Count the model calls and tokens of each lesson: python -m benchmarks.usage [1 2 ...]
 
-Each lesson runs once, without its exercises, through the qwen: client against the tests' mock.
-Tokens are `count_tokens` estimates, tool schemas included. The offline model writes the replies,
-and is terse: a real model writes more, and later turns then read more too.
+Each lesson runs once, without its exercises, on the offline model; calls from a child process are
+not seen. Tokens are `count_tokens` estimates, tool schemas included. The offline model is terse: a
+real model writes more, and later turns then read more too.
 """
 
 import argparse
-from contextlib import ExitStack
+import json
 
-from tests.mocks.lessons import lessons_with_a_model, run_lessons
-from tests.mocks.provider import MockProvider
+from nbformat.v4 import new_code_cell, new_notebook
+
+from benchmarks.real_model import cells_to_run, uses_a_model
+from course_utils.lessons.catalogue import Lesson, lessons
+from course_utils.lessons.notebooks import text_of
+from course_utils.lessons.running import execute
+from course_utils.paths import NOTEBOOKS
+from course_utils.settings import OFFLINE_SETTINGS
+
+METER = """
+import course_utils.offline.model as _offline
+_usage, _reply = [0, 0, 0], _offline.OfflineChatModel._reply
+
+def _metered(self, messages, **options):
+    from course_utils import count_tokens
+    reply, tools = _reply(self, messages, **options), options.get("tools")
+    _usage[0] += 1
+    _usage[1] += count_tokens([*messages, str(tools)] if tools else messages)
+    _usage[2] += count_tokens(reply)
+    return reply
+
+_offline.OfflineChatModel._reply = _metered
+"""
+
+
+def usage_of(lesson: Lesson) -> list[int]:
+    notebook = new_notebook()
+    notebook.cells = [new_code_cell(METER), *cells_to_run(lesson), new_code_cell("print(_usage)")]
+    execute(notebook, NOTEBOOKS, OFFLINE_SETTINGS)
+    return list(json.loads(text_of(notebook.cells[-1])))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lessons", nargs="*", help="lesson numbers; the default is all")
-    wanted = tuple(parser.parse_args().lessons) or ("",)
-    paths = [path for path in lessons_with_a_model() if path.name.startswith(wanted)]
-    if not paths:
-        parser.error("none of those lessons uses a model")
-    with ExitStack() as stack:
-        mocks = {path: stack.enter_context(MockProvider("qwen")) for path in paths}
-        run_lessons((path, "qwen", mock) for path, mock in mocks.items())
-
-    usage = {path.stem: mock.usage for path, mock in mocks.items()}
-    usage["All"] = [call for calls in usage.values() for call in calls]
+    parser.add_argument("lessons", nargs="*", type=int, help="lesson numbers; the default is all")
+    wanted = parser.parse_args().lessons
+    chosen = [each for each in lessons() if not wanted or each.number in wanted]
+    usage = {lesson.name: usage_of(lesson) for lesson in filter(uses_a_model, chosen)}
+    usage["All"] = [sum(column) for column in zip(*usage.values(), strict=True)] or [0, 0, 0]
     print("| Lesson | Model calls | Input tokens | Output tokens |\n|---|--:|--:|--:|")
-    for lesson, calls in usage.items():
-        read, written = (sum(call[side] for call in calls) for side in (0, 1))
-        print(f"| {lesson} | {len(calls)} | {read:,} | {written:,} |")
+    for name, (calls, read, written) in usage.items():
+        print(f"| {name} | {calls} | {read:,} | {written:,} |")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from course_utils.exercise import Exercise
 from course_utils.lessons.catalogue import lesson_paths
 from course_utils.lessons.notebooks import read_notebook
 from course_utils.paths import COURSE_ROOT
-from tests.kernels import notebook_of, run_notebook, text_of
+from tests.kernels import run_cells
 
 LESSONS = {f"lesson_{path.name[:2]}": path for path in lesson_paths()}
 
@@ -56,21 +56,22 @@ def test_starters_fail_solutions_pass_and_wrong_answers_are_told_why(lesson):
         sources += [exercise.solution_source, checks[name], checks[name]]
         expected += [(len(sources) - 2, "Passed.", ""), (len(sources) - 1, "Passed.", "")]
 
-    cells = run_notebook(notebook_of(*sources)).cells
+    outputs = run_cells(sources)
     for at, outcome, says in expected:
-        shown = text_of(cells[at])
+        shown = outputs[at]
         assert re.search(f"^{outcome}", shown, re.M), f"{sources[at - 1]}\n\n{shown}"
         assert says in shown, f"{sources[at - 1]}\n\n{shown}"
 
 
 @pytest.mark.full  # ruff comes with the full set of tools
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_solutions_meet_the_lint_rules(lesson):
+def test_solutions_meet_the_lint_rules(tmp_path):
+    for lesson in LESSONS:
+        for name, exercise in exercises_of(lesson).items():
+            path = tmp_path / f"{lesson}_{name}.py"
+            path.write_text(f"{exercise.solution_source}\n", encoding="utf-8")
     # A solution uses its lesson's names and imports, which ruff cannot see from here.
-    lint = [sys.executable, "-m", "ruff", "check", "--ignore=F821,I001", "--stdin-filename=a.py"]
-    for exercise in exercises_of(lesson).values():
-        source = f"{exercise.solution_source}\n"
-        result = subprocess.run(
-            lint, input=source, capture_output=True, encoding="utf-8", cwd=COURSE_ROOT
-        )
-        assert result.returncode == 0, result.stdout
+    lint = [sys.executable, "-m", "ruff", "check", "--ignore=F821,I001", "--config=pyproject.toml"]
+    result = subprocess.run(
+        [*lint, tmp_path], capture_output=True, encoding="utf-8", cwd=COURSE_ROOT
+    )
+    assert result.returncode == 0, result.stdout

@@ -10,6 +10,7 @@ from course_utils.settings import OFFLINE_SETTINGS
 
 # Installing needs the user's mirror and proxy, and none of this Python's packages.
 INSTALL_ENV = {**USER_ENVIRONMENT, **OFFLINE_SETTINGS, "PYTHONPATH": "", "PYTHONUTF8": "1"}
+INSTALL_ENV.pop("PYTHONDONTWRITEBYTECODE", None)  # or each run compiles the libraries again
 
 
 def run(*command, cwd=None, env=INSTALL_ENV, status=0):

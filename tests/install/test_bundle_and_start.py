@@ -63,31 +63,35 @@ def mirror(bundle, scratch):
         server.shutdown()
 
 
-def test_a_bundle_sets_up_and_runs_a_lesson_with_no_network(bundle, scratch):
-    folder = shutil.copytree(bundle, scratch / "我的 课程")
-    command = without_network(sys.executable, "start.py", "test", LESSON)
-    assert " passed" in run(*command, cwd=folder, env=without_caches(scratch))
-
-
-def test_uses_pips_mirror_recovers_from_a_kill_and_repeats_nothing(source, scratch, mirror):
-    url, requests = mirror
-    (scratch / "pip.conf").write_text(f"[global]\nindex-url = {url}\n", encoding="utf-8")
-    env = without_caches(scratch) | {"PIP_CONFIG_FILE": str(scratch / "pip.conf")}
-    env = {name: value for name, value in env.items() if "INDEX" not in name}
+def test_a_bundle_needs_no_network_recovers_from_a_kill_and_can_use_a_mirror(
+    bundle, scratch, mirror
+):
+    folder, env = shutil.copytree(bundle, scratch / "我的 课程"), without_caches(scratch)
     start = [sys.executable, "start.py", "init"]
-
     with subprocess.Popen(
-        start, cwd=source, env=env, stdout=subprocess.PIPE, start_new_session=True
+        without_network(*start), cwd=folder, env=env, stdout=subprocess.PIPE, start_new_session=True
     ) as first:
         assert any(b"Installing the course" in line for line in first.stdout)
         os.killpg(first.pid, signal.SIGKILL)
-    assert any(path.startswith("/langgraph/") and path.endswith(".whl") for path in requests)
     # As if the power had failed sooner, with a package listed but only half written.
-    next(source.glob(".venv/lib/*/site-packages/nbformat/__init__.py")).unlink()
+    next(folder.glob(".venv/lib/*/site-packages/nbformat/__init__.py")).unlink()
+    assert "Made your working copy" in run(*without_network(*start), cwd=folder, env=env)
+    assert not (folder / ".venv/bin/pytest").exists()  # the tests' packages come on demand
+    test = without_network(sys.executable, "start.py", "test", LESSON)
+    assert " passed" in run(*test, cwd=folder, env=env)
 
-    assert "Made your working copy" in run(*start, cwd=source, env=env)
-    assert "No broken requirements" in run(source / ".venv/bin/python", "-m", "pip", "check")
+    # Without its wheels it is a plain copy of the course, here with a package to bring up to date.
+    url, requests = mirror
+    shutil.rmtree(folder / "wheels")
+    pip = [folder / ".venv/bin/python", "-m", "pip"]
+    run(*pip, "uninstall", "--yes", "langgraph")
+    (folder / ".venv/course-installed-core").unlink()
+    (scratch / "pip.conf").write_text(f"[global]\nindex-url = {url}\n", encoding="utf-8")
+    env = {name: value for name, value in env.items() if "INDEX" not in name}
+    run(*start, cwd=folder, env=env | {"PIP_CONFIG_FILE": str(scratch / "pip.conf")})
+    assert any(path.startswith("/langgraph/") and path.endswith(".whl") for path in requests)
+    assert "No broken requirements" in run(*pip, "check")
 
-    moved = source.rename(scratch / "moved")
+    moved = folder.rename(scratch / "moved")
     again = run(*without_network(*start), cwd=moved, env=env)
     assert again == f"Your working copy: {moved / 'my-course'}\n"

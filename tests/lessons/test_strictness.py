@@ -61,6 +61,7 @@ CELLS = {  # (verdict, source, saved outputs)
 }
 
 
+@pytest.mark.slow
 def test_planted_faults_fail_and_nothing_else_does(tmp_path, monkeypatch):
     cells = [
         new_code_cell(source, execution_count=1, outputs=outputs)

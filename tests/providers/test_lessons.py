@@ -1,33 +1,28 @@
 """Every lesson that uses a model, through the real clients and against contrary models."""
 
+from itertools import cycle
+
 import pytest
 
-from tests.mocks.lessons import lessons_with_a_model, run_lessons
+from benchmarks.real_model import uses_a_model
+from course_utils.lessons.catalogue import lessons
+from tests.kernels import run_cells
+from tests.lesson_code import code_of
 from tests.mocks.minds import eager, talkative
 from tests.mocks.provider import MOST_CALLS, MockProvider
 
-pytestmark = [
-    pytest.mark.full,
-    pytest.mark.parametrize("lesson", lessons_with_a_model(), ids=lambda path: path.stem),
+# Each lesson meets both models, on two of the clients; test_chat.py holds the clients alike.
+CLIENTS = cycle(["qwen", "tongyi", "deepseek"])
+RUNS = [
+    pytest.param(lesson, mind, next(CLIENTS), id=f"{lesson.name}-{mind.__name__}")
+    for lesson in filter(uses_a_model, lessons())
+    for mind in (talkative, eager)
 ]
 
 
-def assert_runs(lesson, **mocks):
-    run_lessons((lesson, name, mock) for name, mock in mocks.items())
-    for name, mock in mocks.items():
-        assert mock.usage, f"the lesson never got an answer from {name}"
-        assert len(mock.usage) < MOST_CALLS, f"the lesson looped on {name}"
-
-
-def test_runs_on_each_provider(lesson):
-    with (
-        MockProvider("qwen") as qwen,
-        MockProvider("tongyi") as tongyi,
-        MockProvider("deepseek") as deepseek,
-    ):
-        assert_runs(lesson, qwen=qwen, tongyi=tongyi, deepseek=deepseek)
-
-
-def test_survives_a_contrary_model(lesson):
-    with MockProvider("qwen", talkative) as prose, MockProvider("qwen", eager) as extra:
-        assert_runs(lesson, talkative=prose, eager=extra)
+@pytest.mark.full
+@pytest.mark.parametrize(("lesson", "mind", "provider"), RUNS)
+def test_a_lesson_ends_cleanly_on_a_contrary_model(lesson, mind, provider):
+    with MockProvider(provider, mind) as mock:
+        run_cells(code_of(lesson.path), mock.settings())
+    assert 0 < len(mock.usage) < MOST_CALLS, "the lesson got no answer, or it looped"
