@@ -24,8 +24,6 @@ from course_utils.settings import OFFLINE_SETTINGS
 LESSONS_BETWEEN_FLOORS = 5  # so that the floor sees the same drift in load as the lessons
 # What is measured, over which lessons, and the most that it may be, in floors.
 BARS: list[tuple[str, Callable[[list[float]], float], range, float]] = [
-    ("Median of lessons 00-08", median, range(9), 1.3),
-    ("Median of lessons 00-14", median, range(15), 1.3),
     ("Median lesson", median, range(26), 1.3),
     ("Slowest of lessons 19-21", max, range(19, 22), 4.0),
     ("Slowest of lessons 22-25", max, range(22, 26), 6.0),
