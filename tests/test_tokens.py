@@ -83,5 +83,5 @@ def test_a_thousand_chinese_characters_trip_a_limit_of_500():
 
 @pytest.mark.parametrize("wrong", [None, 7, [7], {"messages": ["hi"]}, [("wizard", "hi")]])
 def test_what_is_not_messages_is_refused_with_the_fix(wrong):
-    with pytest.raises(CourseError, match="Pass a list of messages"):
+    with pytest.raises(CourseError, match="needs a list of messages"):
         count_tokens(wrong)
