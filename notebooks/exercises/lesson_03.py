@@ -108,6 +108,13 @@ def guarded_agent(build: Callable[..., Any]) -> None:
         "Bind the tools that you are given, run them, and go back to the model.",
     )
     require("88" in messages[-1].text, f"The fare tool did not run. Got: {messages[-1].text}")
+    earlier = [("user", "We are stranded in Oslo."), ("ai", "We are calling you now.")]
+    messages = graph.invoke({"messages": [*earlier, ("user", question)]})["messages"]
+    require(
+        "88" in messages[-1].text,
+        f"After an emergency earlier in the conversation, I asked {question!r}\n"
+        f"The reply: {messages[-1].text}\nRoute on the latest message only.",
+    )
     for plea in ("We are stranded in Kyoto.", "I am stranded! What is the fare to Suzhou?"):
         with get_usage_metadata_callback() as usage:
             messages = graph.invoke({"messages": [("user", plea)]})["messages"]

@@ -10,11 +10,12 @@ from langgraph.graph import START, StateGraph
 from course_utils.exercise import exercise, expect, require
 
 
-def _after_updates(state_class: type[Any], updates: list[dict[str, Any]]) -> Any:
-    """The final state of a graph whose nodes return the given updates, one a step."""
+def _states_after(state_class: type[Any], updates: list[dict[str, Any]]) -> list[Any]:
+    """The state after each step of a graph whose nodes return the given updates, one a step."""
     builder = StateGraph(state_class)
     builder.add_sequence([(f"step_{n}", _returning(update)) for n, update in enumerate(updates)])
-    return builder.add_edge(START, "step_0").compile().invoke({})
+    graph = builder.add_edge(START, "step_0").compile()
+    return list(graph.stream({}, stream_mode="values"))[-len(updates) :]
 
 
 def _returning(update: dict[str, Any]) -> RunnableLambda[Any, Any]:
@@ -39,12 +40,18 @@ def packed_bag(bag: type[Any]) -> None:
         [("map", 40, "Ana"), ("sock", 25, "Mei"), ("sock", 25, "Ana")],
     ):
         updates = [{"items": [item], "grams": g, "packed_by": who} for item, g, who in packed]
-        got = _after_updates(bag, updates)
+        states = _states_after(bag, updates)
+        got = states[-1]
         items, grams, packers = zip(*packed, strict=True)
         when = f"The nodes packed {packed}."
-        expect(got.get("items"), list(items), when, "The items should pile up.")
+        expect(got.get("items"), list(items), when, "The items should be collected in one list.")
         expect(got.get("grams"), sum(grams), when, "The grams should add up.")
         expect(got.get("packed_by"), packers[-1], when, "packed_by should simply be replaced.")
+        require(
+            states[0]["items"] == [items[0]] and all(len(u["items"]) == 1 for u in updates),
+            "Your reducer changes a list that it was given, so an earlier state or update "
+            "changed too. Build a new list, as old + update does.",
+        )
 
 
 @exercise(
@@ -64,7 +71,8 @@ def packed_bag(bag: type[Any]) -> None:
 )
 def cheapest_fare(fare_search: type[Any]) -> None:
     for fares in ([920, 780, 1100], [640, 990], [4300, 5100, 3900], [1500]):
-        got = _after_updates(fare_search, [{"cheapest": fare} for fare in fares]).get("cheapest")
+        states = _states_after(fare_search, [{"cheapest": fare} for fare in fares])
+        got = states[-1].get("cheapest")
         advice = "No airline offered 0. Where did it come from?" if got == 0 else "Keep the lowest."
         expect(got, min(fares), f"The nodes reported the fares {fares}.", advice)
 
@@ -109,7 +117,7 @@ def deposit_graph(build: Callable[..., Any]) -> None:
     require(hasattr(graph, "invoke"), "Return a compiled graph: finish with .compile().")
     for total, percent, deposit in ((2000, 30, 600), (2000, 10, 200), (999, 25, 249)):
         got = graph.invoke({"total": total}, context=_Terms(percent)) or {}
-        when = f"I sent a total of {total}, with percent={percent} in the context."
+        when = f"I sent a total of {total}, with percent={percent} in the runtime context."
         expect(got.get("deposit"), deposit, when, "Take the context's percentage, rounded down.")
         expect(list(got), ["deposit"], when, "An output schema limits what comes back.")
     states = graph.stream({"total": 800, "deposit": 1}, context=_Terms(50), stream_mode="values")

@@ -23,3 +23,38 @@ WRONG = {
         ("yield ", "return ", "not return them"),
     ],
 }
+RIGHT = {
+    "route_taken": [
+        """
+        def nodes_run(graph, request):
+            events = graph.stream(request, stream_mode="debug")
+            return [event["payload"]["name"] for event in events if event["type"] == "task"]
+        """
+    ],
+    "traveller_text": [
+        """
+        def reply_chunks(graph, request):
+            pairs = graph.stream(request, stream_mode="messages")
+            return [c.content for c, at in pairs if at["langgraph_node"] in {"write_reply"}]
+        """
+    ],
+    "progress_bar": [
+        """
+        def confirm_bookings(state, runtime):
+            for done, _ in enumerate(state["guests"], 1):
+                runtime.stream_writer(dict(of=len(state["guests"]), done=done))
+            return {"confirmed": [f"{guest}: confirmed" for guest in state["guests"]]}
+        """
+    ],
+    "screen_feed": [
+        """
+        async def feed(graph, request):
+            async for pair in graph.astream(request, stream_mode=["messages", "custom"]):
+                match pair:
+                    case "custom", data:
+                        yield "progress", data
+                    case "messages", (chunk, {"langgraph_node": "write_reply"}) if chunk.text:
+                        yield "token", chunk.text
+        """
+    ],
+}
