@@ -5,7 +5,7 @@ from typing import Any
 
 from langgraph.config import get_config
 
-from course_utils.exercise import exercise, expect, require
+from course_utils.exercise import NotYet, exercise, expect, require
 from exercises.steps import nodes_by_step
 
 
@@ -139,3 +139,15 @@ def sturdy_search(build: Callable[..., Any]) -> None:
             len({step for step, _ in calls}) == 1 and len(set(calls)) == len(case),
             "The sources took turns. Give each a node of its own, and run them in one step.",
         )
+
+    def faulty(query: str) -> list[str]:
+        raise ZeroDivisionError
+
+    try:
+        build({"blogs": source("blogs", ["trams"]), "faulty": faulty}).invoke({"query": "Oslo"})
+    except ZeroDivisionError:
+        return
+    raise NotYet(
+        "One source had a bug and raised ZeroDivisionError, and your graph hid it. "
+        "Catch only ConnectionError."
+    )
