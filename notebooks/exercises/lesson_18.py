@@ -1,13 +1,15 @@
 """Exercises of lesson 18, Time travel."""
 
+import operator
 from collections.abc import Callable
-from typing import Any, TypedDict
+from contextlib import suppress
+from typing import Annotated, Any, TypedDict
 
 from langchain.messages import AIMessage, HumanMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 
-from course_utils.exercise import exercise, expect, require
+from course_utils.exercise import NotYet, exercise, expect, require
 
 _THREAD = {"configurable": {"thread_id": "check"}}
 
@@ -30,7 +32,7 @@ def _finished_quote(rate: int) -> Any:
 @exercise(
     hints=[
         "update_state never changes the checkpoint that it is given. Where does the edit go?",
-        "Keep the address that update_state returns, and carry on from there.",
+        "Keep the address that update_state returns, and continue from there.",
     ],
     solution="""
     def requote(graph: CompiledStateGraph, thread: dict, nights: int) -> int:
@@ -48,7 +50,7 @@ def what_if(requote: Callable[..., Any]) -> None:
         expect(latest.values.get("total"), rate * nights, f"{when} and read the thread's total.")
         inputs = [s for s in graph.get_state_history(_THREAD) if s.metadata["source"] == "input"]
         require(
-            len(inputs) == 1, "That starts a new run. Carry on from a fork, with None as input."
+            len(inputs) == 1, "That starts a new run. Continue from a fork, with None as input."
         )
 
 
@@ -112,3 +114,57 @@ def edit_and_resend(resend: Callable[..., Any]) -> None:
             [said for turn in [*turns[:-1], text] for said in (turn, f"Noted: {turn}")],
             f"I changed {turns[-1]!r} to {text!r} and read the conversation.",
         )
+
+
+class _Booking(TypedDict):
+    done: Annotated[list[str], operator.add]
+
+
+def _stopped_booking(steps: list[str], broken: str, ran: list[str]) -> Any:
+    """A graph whose thread has failed at the node `broken`. The other nodes sign `ran`."""
+
+    def node(name: str) -> Any:
+        def run(state: _Booking) -> _Booking:
+            if name == broken:
+                raise ConnectionError
+            ran.append(name)
+            return {"done": [name]}
+
+        return run
+
+    builder = StateGraph(_Booking).add_sequence([(name, node(name)) for name in steps])
+    graph: Any = builder.add_edge(START, steps[0]).compile(checkpointer=InMemorySaver())
+    with suppress(ConnectionError):
+        graph.invoke({"done": []}, _THREAD)
+    return graph
+
+
+@exercise(
+    hints=[
+        "The thread's latest snapshot says which node failed: it is still in `next`.",
+        "Write the result with update_state, as if that node had returned it.",
+        "An edit runs no node. Invoke the graph afterwards, with None as its input.",
+    ],
+    solution="""
+    def finish_by_hand(graph: CompiledStateGraph, thread: dict, result: dict) -> dict:
+        [failed] = graph.get_state(thread).next
+        edited = graph.update_state(thread, result, as_node=failed)
+        return graph.invoke(None, edited)
+    """,
+)
+def by_hand(finish: Callable[..., Any]) -> None:
+    steps = ["hold_room", "charge_card", "send_receipt"]
+    for broken in ("charge_card", "hold_room", "send_receipt"):
+        ran: list[str] = []
+        graph = _stopped_booking(steps, broken, ran)
+        when = f"The steps were {steps}, and {broken} had failed."
+        try:
+            got = finish(graph, _THREAD, {"done": ["by hand"]})
+        except ConnectionError:
+            raise NotYet(
+                f"{when} It ran again, and failed again. Which node does your edit stand in for?"
+            ) from None
+        others = [step for step in steps if step != broken]
+        expect(ran, others, f"{when} These nodes ran.", "Each of the others should run once.")
+        done = ["by hand" if step == broken else step for step in steps]
+        expect(got, {"done": done}, f"{when} You returned this.", "Return the final state.")
