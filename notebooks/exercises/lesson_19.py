@@ -11,7 +11,7 @@ from langchain.tools import BaseTool
 
 from concierge.loopback import without_proxy
 from course_utils import chat_model
-from course_utils.exercise import exercise, expect, require
+from course_utils.exercise import NotYet, exercise, expect, require
 
 
 def _server_with(*names: str) -> FastMCP:
@@ -81,20 +81,43 @@ async def exchange_server(build: Callable[..., Any]) -> None:
     require(isinstance(server, FastMCP), f"Return the server. Got: {type(server).__name__}.")
     async with Client(server) as client:
         tools = await client.list_tools()
-        expect([tool.name for tool in tools], ["to_yuan"], "I listed the server's tools.")
+        expect(
+            [tool.name for tool in tools],
+            ["to_yuan"],
+            "I listed the server's tools.",
+            "A function becomes a tool under @server.tool, and the tool takes the function's name.",
+        )
         require(tools[0].description, "The tool needs a docstring: a model chooses by it.")
         for amount, currency in ((12.5, "GBP"), (3000, "JPY")):
-            result = await client.call_tool("to_yuan", {"amount": amount, "currency": currency})
+            arguments = {"amount": amount, "currency": currency}
+            when = f"I called to_yuan with {arguments}."
+            try:
+                result = await client.call_tool("to_yuan", arguments, raise_on_error=False)
+            except RuntimeError as error:
+                raise NotYet(
+                    f"{when} The result does not fit the tool's return type. Declare float, and "
+                    f"return only the number.\n{str(error).splitlines()[0]}"
+                ) from None
             said = _text_of(result)  # not result.data, which needs a return type hint
-            got = round(float(said), 1) if re.fullmatch(r"\d+(\.\d+)?", said) else said
-            expect(got, amount * rates[currency], f"I converted {amount} {currency}.")
+            require(
+                not result.is_error,
+                f"{when} The call failed. The tool must take amount: float and currency: str, "
+                f"and raise only for a currency that is not in rates.\n{said}",
+            )
+            require(
+                re.fullmatch(r"\d+(\.\d+)?", said),
+                f"{when} Return only the number, with no words or unit. Got: {said!r}",
+            )
+            advice = f"One {currency} costs {rates[currency]} yuan."
+            expect(round(float(said), 1), amount * rates[currency], when, advice)
         unknown = {"amount": 1, "currency": "XYZ"}
         result = await client.call_tool("to_yuan", unknown, raise_on_error=False)
     said = _text_of(result)
     require(result.is_error, f"For XYZ, raise a ToolError. The call succeeded with: {said}")
     require(
         all(currency in said for currency in rates),
-        f"For XYZ, the error should list the currencies that would work. Got: {said}",
+        "For XYZ, the error should list the currencies that would work. Test for an unknown "
+        f"currency yourself, and put the keys of rates in your ToolError. Got: {said}",
     )
 
 
