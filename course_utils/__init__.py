@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from course_utils.display.graph import show_graph
     from course_utils.display.history import show_history
     from course_utils.display.messages import show_messages
+    from course_utils.display.progress_map import show_progress
     from course_utils.display.real_runs import note_unless, show_recording
     from course_utils.display.run import show_run
     from course_utils.documents import load_documents
@@ -32,6 +33,7 @@ __all__ = [
     "show_graph",
     "show_history",
     "show_messages",
+    "show_progress",
     "show_recording",
     "show_run",
     "web_search",
@@ -48,6 +50,7 @@ _MODULE_OF = {
     "show_graph": "display.graph",
     "show_history": "display.history",
     "show_messages": "display.messages",
+    "show_progress": "display.progress_map",
     "show_recording": "display.real_runs",
     "show_run": "display.run",
     "web_search": "providers.search",

@@ -1,13 +1,10 @@
 """Exercises: a check with three outcomes, hints one at a time, and a solution."""
 
-import asyncio
-import inspect
 import textwrap
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar, copy_context
+from contextvars import ContextVar
 from dataclasses import dataclass
 from html import escape
 from typing import Any, Literal, NoReturn
@@ -16,10 +13,15 @@ from IPython.display import display
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.tracers.context import register_configure_hook
 
-from course_utils.passes import record_pass
+from course_utils.display.progress_map import standing
+from course_utils.lessons.standing import course_tasks, tasks_left
+from course_utils.passes import enclosing_working_copy, record_pass
 from course_utils.settings import OFFLINE_CHOICES, held_offline, overridden
+from course_utils.stoppable import TooSlow, run_stoppably
 
 STEP_LIMIT = 200
+TIME_LIMIT = 60  # seconds
+LONGEST = 5000  # characters of a message; each value in it gets less
 _COLOURS = {"not started": "#888888", "not yet": "#d9822b", "passed": "#2e9e5b"}
 
 
@@ -63,7 +65,9 @@ def todo() -> NoReturn:
 
 def expect(got: object, expected: object, when: str, advice: str = "") -> None:
     """Turn an answer down unless `got == expected`; `when` says what was tried."""
-    require(got == expected, f"{when}\nExpected: {expected!r}\nGot:      {got!r}\n{advice}".strip())
+    if got != expected:
+        wanted, came = (_cut(repr(value), LONGEST // 3) for value in (expected, got))
+        raise NotYet(f"{when}\nExpected: {wanted}\nGot:      {came}\n{advice}".strip())
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -86,21 +90,19 @@ class Exercise:
     _hints_shown: int = 0
 
     def attempt(self, *answers: Any) -> Outcome:
-        """Try an answer on the offline model, under a step limit. Never raises."""
+        """Try an answer on the offline model, under step and time limits. Only Stop raises."""
         watch = _Watch()
         try:
             with _offline(watch):
-                if inspect.iscoroutinefunction(self.verify):
-                    # Jupyter's own event loop is running, so this one needs another thread.
-                    with ThreadPoolExecutor(1) as pool:
-                        pool.submit(copy_context().run, asyncio.run, self.verify(*answers)).result()
-                else:
-                    self.verify(*answers)
+                run_stoppably(lambda: self.verify(*answers), TIME_LIMIT)
             outcome = Outcome("passed")
         except NotYet as error:
-            outcome = Outcome("not yet", str(error))
+            outcome = Outcome("not yet", _cut(str(error)))
+        except TooSlow:
+            slow = f"It was still running after {TIME_LIMIT} seconds, so I stopped it."
+            return Outcome("not yet", f"{slow} Look for a loop or a wait that never ends.")
         except (Exception, SystemExit) as error:
-            outcome = Outcome("not yet", _describe(error))
+            outcome = Outcome("not yet", _cut(_describe(error)))
         if watch.reached_placeholder:
             return Outcome(
                 "not started", "Replace todo() with your code, then run both cells again."
@@ -110,9 +112,10 @@ class Exercise:
     def check(self, *answers: Any) -> None:
         """Show whether the answer is not started, not yet right, or passed."""
         outcome = self.attempt(*answers)
+        detail, html = outcome.detail, None
         if outcome.status == "passed":
-            record_pass(self.verify.__module__.rpartition(".")[2], self.verify.__name__)
-        _show(f"{outcome.status.capitalize()}.", outcome.detail, _COLOURS[outcome.status])
+            detail, html = _record(self.verify.__module__.rpartition(".")[2], self.verify.__name__)
+        _show(f"{outcome.status.capitalize()}.", detail, _COLOURS[outcome.status], html)
 
     def hint(self) -> None:
         """Show one more hint than last time."""
@@ -142,6 +145,20 @@ def _offline(watch: _Watch) -> Iterator[None]:
         held_offline.reset(holding)
 
 
+def _record(lesson: str, name: str) -> tuple[str, str | None]:
+    """Note a pass. Return the count and the next step, or why it was not noted: text, and HTML."""
+    problem, copy = record_pass(lesson, name), enclosing_working_copy()
+    if problem or not copy:
+        return f"It was not recorded. {problem}", None
+    tasks, number = course_tasks(), lesson.removeprefix("lesson_")
+    return standing(tasks, tasks_left(tasks, copy), copy, int(number) if number.isdigit() else 0)
+
+
+def _cut(text: str, limit: int = LONGEST) -> str:
+    more = len(text) - limit
+    return f"{text[:limit]} ... ({more:,} more characters)" if more > 0 else text
+
+
 def _describe(error: BaseException) -> str:
     """The error, and the last line of the learner's own that led to it."""
     summary = f"{type(error).__name__}: {str(error).partition('For troubleshooting')[0].strip()}"
@@ -158,13 +175,13 @@ def _describe(error: BaseException) -> str:
     return f"Trying your answer raised {summary}"
 
 
-def _show(title: str, detail: str, colour: str) -> None:
+def _show(title: str, detail: str, colour: str, detail_html: str | None = None) -> None:
     html = (
         f'<div style="border-left:4px solid {colour};background:{colour}1a;padding:6px 10px">'
         f"<b>{title}</b> "
     )
     first, _, rest = detail.partition("\n")
-    html += escape(first)
+    html += detail_html or escape(first)
     if rest:
         html += (
             f'<pre style="background:none;margin:4px 0 0;white-space:pre-wrap">{escape(rest)}</pre>'

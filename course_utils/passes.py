@@ -1,7 +1,7 @@
 """The record of exercises passed, kept in the learner's working copy."""
 
 import json
-from contextlib import suppress
+import os
 from pathlib import Path
 from uuid import uuid4
 
@@ -11,16 +11,27 @@ from course_utils.files import write_atomically
 MANIFEST = ".course.json"  # written by `course init`; marks a folder as a working copy
 PROGRESS = "progress.json"
 FORMAT = 1
+NOT_A_COPY = "Passes are recorded only in your working copy, which `course init` makes."
 
 
 class DamagedProgress(CourseError):
     """The progress file is not what this module writes."""
 
 
+def is_working_copy(folder: Path) -> bool:
+    """Copying with `*` leaves the hidden manifest behind, so go by the other files too."""
+    signs = ("exercises/lesson_00.py", "docs/models.md")
+    return os.path.isfile(folder / MANIFEST) or all(os.path.isfile(folder / s) for s in signs)
+
+
 def enclosing_working_copy() -> Path | None:
     """Return the working copy that the current folder is in, if it is in one."""
     here = Path.cwd()
-    return next((folder for folder in (here, *here.parents) if (folder / MANIFEST).is_file()), None)
+    return next(filter(is_working_copy, (here, *here.parents)), None)
+
+
+def default_folder() -> Path:
+    return enclosing_working_copy() or Path("my-course").resolve()
 
 
 def read_passes(folder: Path) -> dict[str, list[str]]:
@@ -43,15 +54,20 @@ def read_passes(folder: Path) -> dict[str, list[str]]:
     raise DamagedProgress(f"{path} is damaged. The next exercise passed starts a new one.")
 
 
-def record_pass(lesson: str, exercise: str) -> None:
-    """Note a pass. Outside a working copy it does nothing, and it never stops a lesson."""
+def record_pass(lesson: str, exercise: str) -> str:
+    """Note a pass, or return why it could not be noted. It never stops a lesson."""
     from filelock import FileLock  # here, so that opening a lesson does not pay for it
 
-    with suppress(OSError, CourseError):
-        folder = enclosing_working_copy()
-        if folder is not None:
-            with FileLock(folder / ".progress.lock", timeout=5):
-                _add_pass(folder, lesson, exercise)
+    try:
+        if (folder := enclosing_working_copy()) is None:
+            return NOT_A_COPY
+        with FileLock(folder / ".progress.lock", timeout=5):
+            _add_pass(folder, lesson, exercise)
+    except OSError as error:
+        return f"{PROGRESS} cannot be written ({error.strerror or error}). Is the folder read-only?"
+    except CourseError as error:
+        return str(error)
+    return ""
 
 
 def _add_pass(folder: Path, lesson: str, exercise: str) -> None:

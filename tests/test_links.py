@@ -6,9 +6,9 @@ from urllib.parse import unquote
 from bs4 import BeautifulSoup
 from mistune import html
 
-from course_utils.cli import init
 from course_utils.cli.bundle import FOLDERS
 from course_utils.files import files_under
+from course_utils.lessons import working_copy
 from course_utils.lessons.links import is_relative
 from course_utils.lessons.notebooks import read_notebook
 from course_utils.paths import COURSE_ROOT
@@ -25,7 +25,11 @@ def rendered(page):
 def anchors(page):
     """The ids that a repository's web page gives to the headings."""
     headings = rendered(page).find_all(re.compile(r"^h\d$"))
-    return {re.sub(r"[^\w\- ]", "", h.get_text().lower()).replace(" ", "-") for h in headings}
+    return {slug(heading.get_text()) for heading in headings}
+
+
+def slug(text):
+    return re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
 
 
 def broken_links(files):
@@ -37,7 +41,7 @@ def broken_links(files):
                 continue
             name, _, anchor = link.partition("#")
             target = page.parent / name if name else page
-            if not target.exists() or (anchor and anchor.lower() not in anchors(target)):
+            if not target.exists() or (anchor and slug(anchor) not in anchors(target)):
                 broken.append(f"{page.name}: {link}")
     return broken
 
@@ -48,7 +52,7 @@ def test_in_the_repository():
 
 
 def test_in_a_working_copy(tmp_path):
-    init.update(tmp_path)
+    working_copy.update(tmp_path)
     assert broken_links(files_under(tmp_path)) == []
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import course_utils
 from course_utils import settings
-from course_utils.cli.init import default_folder
 from course_utils.errors import CourseError, why_not_imported
+from course_utils.passes import default_folder
 
 REINSTALL = "Set up again as docs/install.md describes."
 Check = Callable[[], str]  # returns what it found, or raises

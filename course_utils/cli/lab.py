@@ -2,9 +2,19 @@
 
 import argparse
 import os
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
-from course_utils.cli.init import default_folder, update_and_report
+from course_utils.cli.init import update_and_report
+from course_utils.errors import CourseError
 from course_utils.lessons.catalogue import lesson_paths
+from course_utils.lessons.standing import course_tasks, next_task, tasks_left
+from course_utils.lessons.terminal import shell_command
+from course_utils.lessons.working_copy import last_saved
+from course_utils.passes import default_folder
+from course_utils.paths import DATA
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,16 +30,33 @@ def run(args: argparse.Namespace) -> int:
     os.chdir(folder)
     os.environ["PYTHONUTF8"] = "1"  # for the kernels, whatever the system's code page
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # our kernel, not another one called python3
-    LabApp.launch_instance(argv=jupyter_arguments(str(folder), args.jupyter_arguments))
+    with tempfile.TemporaryDirectory() as scratch:
+        arguments = jupyter_arguments(
+            str(folder), args.jupyter_arguments, shell_command(Path(scratch))
+        )
+        LabApp.launch_instance(argv=arguments)
     return 0
 
 
-def jupyter_arguments(folder: str, given: list[str]) -> list[str]:
+def lesson_to_open(folder: Path) -> str:
+    """The lesson that was saved last or, if its exercises are passed, the next with any left."""
+    name = last_saved(folder) or ""
+    with suppress(CourseError):  # damaged progress must not keep a learner from the lessons
+        left = tasks_left(course_tasks(), folder)
+        if task := next_task(left, int(name[:2]) if name[:2].isdigit() else 0):
+            name = task.lesson.name
+    return f"{name}.ipynb" if name else lesson_paths()[0].name
+
+
+def jupyter_arguments(folder: str, given: list[str], shell: Sequence[str] = ()) -> list[str]:
     """Add our options to the learner's. On the command line they beat any Jupyter config file."""
     defaults = {
         ("--ServerApp.ip", "--ip"): "127.0.0.1",
         ("--ServerApp.root_dir", "--notebook-dir"): folder,
-        ("--LabApp.default_url",): f"/lab/tree/{lesson_paths()[0].name}",
+        ("--LabApp.default_url",): f"/lab/tree/{lesson_to_open(Path(folder))}",
+        ("--LabApp.app_settings_dir",): str(DATA / "working_copy/jupyterlab"),
+        ("--ServerApp.terminado_settings",): repr({"shell_command": list(shell)} if shell else {}),
+        ("--ContentsManager.allow_hidden",): "True",  # for .env
         ("--LabApp.news_url",): "None",
         ("--LabApp.check_for_updates_class",): "jupyterlab.NeverCheckForUpdate",
         # Jupyter refuses root, which is the only user in many containers.
@@ -37,4 +64,5 @@ def jupyter_arguments(folder: str, given: list[str]) -> list[str]:
     }
     named = {argument.partition("=")[0] for argument in given}
     ours = [f"{names[0]}={value}" for names, value in defaults.items() if named.isdisjoint(names)]
-    return [*ours, *given]
+    hidden = ("__pycache__", ".ipynb_checkpoints", ".course.json", ".progress.lock", ".DS_Store")
+    return [*ours, *(f"--ContentsManager.hide_globs={name}" for name in hidden), *given]

@@ -8,11 +8,11 @@ from collections.abc import Callable
 
 from course_utils import settings
 from course_utils.cli import doctor
-from course_utils.cli.init import default_folder
 from course_utils.dotenv_file import write_settings
 from course_utils.errors import CourseError
 from course_utils.local import install, models
 from course_utils.local.download import download
+from course_utils.passes import default_folder
 from course_utils.providers.chat import CHAT_PROVIDERS
 from course_utils.providers.embedders import EMBEDDING_PROVIDERS
 from course_utils.providers.endpoints import PROVIDERS

@@ -7,18 +7,14 @@ import io
 import os
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 from wcwidth import wcswidth
 
-from course_utils.cli.init import default_folder
 from course_utils.errors import CourseError
-from course_utils.lessons.catalogue import lesson_paths
-from course_utils.lessons.notebooks import read_notebook
-from course_utils.passes import MANIFEST, PROGRESS, read_passes
-
-Exercises = dict[str, list[str]]  # names, by the lesson's file name without .ipynb
-CHECK = re.compile(r"^(\w+)\.check\(", re.MULTILINE)
+from course_utils.lessons.standing import Task, course_tasks, tasks_left
+from course_utils.passes import PROGRESS, default_folder, is_working_copy
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,17 +26,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     folders = expand(args.folders) or [default_folder()]
-    course = course_exercises()
+    course = course_tasks()
     if len(folders) == 1 and not args.csv:
-        print_learner(course, passed_in(folders[0], course))
+        print_learner(course, left_in(folders[0], course))
         return 0
-    rows = [["learner", *(lesson[:2] for lesson in course), "total", "note"]]
-    rows.append(["(out of)", *counts(course), ""])
+    rows = [["learner", *(name[:2] for name in passed_by_lesson(course, [])), "total", "note"]]
+    rows.append(["(out of)", *counts(course, []), ""])
     for name, folder in zip(learner_names(folders), folders, strict=True):
         try:
-            rows.append([name, *counts(passed_in(folder, course)), ""])
+            rows.append([name, *counts(course, left_in(folder, course)), ""])
         except (CourseError, OSError) as error:  # one bad folder must not hide the class
-            rows.append([name, *[""] * (len(course) + 1), str(error)])
+            rows.append([name, *[""] * (len(rows[0]) - 2), str(error)])
     if args.csv:
         print_csv(rows)
     else:
@@ -57,30 +53,21 @@ def expand(folders: list[Path]) -> list[Path]:
     return found
 
 
-def course_exercises() -> Exercises:
-    """Read the names off the lessons' check cells; importing the checks would take seconds."""
-    course = {}
-    for path in lesson_paths():
-        cells = [cell.source for cell in read_notebook(path).cells if cell.cell_type == "code"]
-        if names := CHECK.findall("\n".join(cells)):
-            course[path.stem] = list(dict.fromkeys(names))
-    return course
-
-
-def passed_in(folder: Path, course: Exercises) -> Exercises:
+def left_in(folder: Path, course: list[Task]) -> list[Task]:
     for copy in (folder, folder / "my-course"):
-        if (copy / PROGRESS).is_file() or (copy / MANIFEST).is_file():
-            passes = read_passes(copy)
-            return {
-                lesson: [name for name in names if name in passes.get(f"lesson_{lesson[:2]}", [])]
-                for lesson, names in course.items()
-            }
+        if (copy / PROGRESS).is_file() or is_working_copy(copy):
+            return tasks_left(course, copy)
     raise CourseError(f"{folder} is not a working copy. Name the folder that `course init` made.")
 
 
-def counts(exercises: Exercises) -> list[str]:
-    sizes = [len(names) for names in exercises.values()]
-    return [str(size) for size in (*sizes, sum(sizes))]
+def passed_by_lesson(course: list[Task], left: list[Task]) -> Counter[str]:
+    passed = Counter(task.lesson.name for task in course)
+    passed.subtract(task.lesson.name for task in left)
+    return passed
+
+
+def counts(course: list[Task], left: list[Task]) -> list[str]:
+    return [*map(str, passed_by_lesson(course, left).values()), str(len(course) - len(left))]
 
 
 def learner_names(folders: list[Path]) -> list[str]:
@@ -88,20 +75,18 @@ def learner_names(folders: list[Path]) -> list[str]:
     paths = [Path(os.path.abspath(folder)) for folder in folders]
     paths = [path.parent if path.name == "my-course" else path for path in paths]
     names = [path.name for path in paths]
-    return names if len(set(names)) == len(names) else [str(folder) for folder in folders]
+    names = names if len(set(names)) == len(names) else [str(folder) for folder in folders]
+    return [os.fsencode(name).decode(errors="backslashreplace") for name in names]  # not UTF-8
 
 
-def print_learner(course: Exercises, passed: Exercises) -> None:
-    left = {lesson: [n for n in course[lesson] if n not in passed[lesson]] for lesson in course}
+def print_learner(course: list[Task], left: list[Task]) -> None:
+    passed, out_of = passed_by_lesson(course, left), passed_by_lesson(course, [])
     print_table(
-        [
-            [lesson, f"{len(passed[lesson])}/{len(names)}", "" if left[lesson] else "done"]
-            for lesson, names in course.items()
-        ]
+        [[name, f"{passed[name]}/{n}", "done" * (passed[name] == n)] for name, n in out_of.items()]
     )
-    print(f"\n{counts(passed)[-1]} of {counts(course)[-1]} exercises passed.")
-    if lesson := next((lesson for lesson in course if left[lesson]), None):
-        print(f"Next: open {lesson}.ipynb and do the exercise {left[lesson][0]}.")
+    print(f"\n{passed.total()} of {len(course)} exercises passed.")
+    if left:
+        print(f"Next: open {left[0].lesson.path.name} and do the exercise {left[0].heading}.")
     else:
         print("You have finished the course.")
 
@@ -118,7 +103,7 @@ def print_csv(rows: list[list[str]]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Excel reads a file as UTF-8 only if it starts with a byte-order mark.
         is_ascii = all(cell.isascii() for row in rows for cell in row)
-        sys.stdout.reconfigure(encoding="utf-8" if is_ascii else "utf-8-sig")
+        sys.stdout.reconfigure(encoding="utf-8" if is_ascii else "utf-8-sig", errors="replace")
     # A spreadsheet would run a name that starts like a formula.
     safe = [[re.sub(r"^(?=[=+\-@\t\r])", "'", cell) for cell in row] for row in rows]
     csv.writer(sys.stdout, lineterminator="\n").writerows(safe)

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import tempfile
 import weakref
 from pathlib import Path
@@ -25,6 +26,14 @@ def why_no_postgres() -> str | None:
     return None if setting("COURSE_POSTGRES_URL") or find_binaries() else _HOW_TO_GET_IT
 
 
+def temporary_root() -> Path:
+    """On Windows, libpq and initdb cannot read a path with a Chinese user name in it."""
+    usual = tempfile.gettempdir()
+    if sys.platform == "win32" and not usual.isascii():
+        return Path(os.environ["SYSTEMROOT"], "Temp")  # only its maker can read what is made here
+    return Path(usual)
+
+
 class ScratchDatabase:
     """Connect with `url`. It names a private password file, so showing it gives nothing away."""
 
@@ -38,7 +47,7 @@ class ScratchDatabase:
         password = address.get("password", "")
 
         self._schema = f"course_{secrets.token_hex(6)}"
-        self._folder = Path(tempfile.gettempdir(), self._schema)
+        self._folder = temporary_root() / self._schema
         self._folder.mkdir(0o711 if os.name == "posix" else 0o777)  # Windows: inherit the rights
         address["application_name"] = self._schema
         address.setdefault("connect_timeout", "10")

@@ -2,8 +2,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from course_utils.cli import init
-from course_utils.lessons import catalogue
+from course_utils.lessons import catalogue, working_copy
 
 ENTRY = 'part = "Greetings"\ncovers = "words"\nminutes = 5\nbuilds_on = []\n'
 
@@ -14,7 +13,7 @@ def course(tmp_path, monkeypatch):
     root = tmp_path / "course"
     for name, text in {
         "README.md": "[Start](notebooks/00_hello.ipynb)",
-        "docs/models.md": "[Bye](../notebooks/01_bye.ipynb), [code](../course_utils/x.py)",
+        "docs/models.md": "## Qwen\n[Bye](../notebooks/01_bye.ipynb), [code](../course_utils/x.py)",
         "notebooks/exercises/lesson_00.py": "CHECKS = 1",
         "notebooks/exercises/__pycache__/lesson_00.pyc": "",
         "notebooks/.env": "OPENAI_API_KEY=secret",
@@ -30,8 +29,8 @@ def course(tmp_path, monkeypatch):
         nbformat.write(new_notebook(cells=cells), root / "notebooks" / f"{name}.ipynb")
         with (root / "notebooks/catalogue.toml").open("a", encoding="utf-8") as entries:
             entries.write(f'[{name}]\ntitle = "{name[3:]}"\n{ENTRY}')
-    monkeypatch.setattr(init, "COURSE_ROOT", root)
-    monkeypatch.setattr(init, "NOTEBOOKS", root / "notebooks")
+    monkeypatch.setattr(working_copy, "COURSE_ROOT", root)
+    monkeypatch.setattr(working_copy, "NOTEBOOKS", root / "notebooks")
     monkeypatch.setattr(catalogue, "NOTEBOOKS", root / "notebooks")
     (tmp_path / "home").mkdir()
     monkeypatch.chdir(tmp_path / "home")

@@ -1,12 +1,16 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from course_utils.cli import init, main
+from course_utils.cli import main
 from course_utils.files import files_under
+from course_utils.lessons import working_copy
 from course_utils.lessons.links import relink
 from course_utils.lessons.notebooks import read_notebook
+from course_utils.passes import read_passes, record_pass
 
 COPY = Path("my-course")
 CHECKS = "exercises/lesson_00.py"
@@ -19,6 +23,7 @@ def test_copy_has_lessons_on_top_with_outputs_cleared_and_no_keys(course):
         "01_bye.ipynb",
         "README.md",
         "catalogue.toml",
+        "start.py",
         "docs/models.md",
         CHECKS,
     }
@@ -30,21 +35,21 @@ def test_copy_has_lessons_on_top_with_outputs_cleared_and_no_keys(course):
 def test_links_follow_the_files(course):
     main(["init"])
     prose = read_notebook(COPY / "00_hello.ipynb").cells[0].source
-    assert prose == "你好: [models](docs/models.md#qwen), [next](01_bye.ipynb)"
-    assert (COPY / "docs/models.md").read_bytes() == b"[Bye](../01_bye.ipynb), code"
+    assert prose == "你好: [models](docs/models.md#Qwen), [next](01_bye.ipynb)"
+    assert (COPY / "docs/models.md").read_bytes() == b"## Qwen\n[Bye](../01_bye.ipynb), code"
     assert (COPY / "README.md").read_bytes() == b"[Start](00_hello.ipynb)"
 
 
 @pytest.mark.parametrize(
-    "text", ["`tools[name](query)`", "```\nf[0](x)\n```", "[a](https://example.com)", "[a](#top)"]
+    "text", ["`tools[name](query)`", "```\nf[0](x)\n```", "[a](https://example.com)"]
 )
 def test_code_and_absolute_links_are_left_alone(text):
-    assert relink(text, "docs/a.md", {"docs/a.md": "docs/a.md"}) == text
+    assert relink(text, "docs/a.md", {"docs/a.md": "docs/a.md"}, Path()) == text
 
 
 def test_second_run_has_nothing_to_do(course):
-    init.update(COPY)
-    assert init.update(COPY) == {}
+    working_copy.update(COPY)
+    assert working_copy.update(COPY) == {}
 
 
 def test_update_refreshes_untouched_files_and_names_the_changed_ones(course, capsys):
@@ -57,45 +62,45 @@ def test_update_refreshes_untouched_files_and_names_the_changed_ones(course, cap
     main(["init"])
     assert (COPY / CHECKS).read_bytes() == b"CHECKS = 2"
     said = capsys.readouterr().out
-    assert f"{init.UPDATED}:\n  {CHECKS}" in said
-    assert f"{init.ADDED}:\n  01_bye.ipynb" in said
-    assert f"{init.KEPT}:\n  00_hello.ipynb" in said
-    assert f"{init.KEPT_BEHIND}:\n  README.md" in said
+    assert f"{working_copy.UPDATED}:\n  {CHECKS}" in said
+    assert f"{working_copy.ADDED}:\n  01_bye.ipynb" in said
+    assert f"{working_copy.KEPT}:\n  00_hello.ipynb" in said
+    assert f"{working_copy.KEPT_BEHIND}:\n  README.md" in said
     main(["init"])
     assert (COPY / "00_hello.ipynb").read_bytes() == b"my answers"
     assert (COPY / "README.md").read_bytes() == b"my notes"
 
 
 def test_a_withdrawn_file_goes_only_if_untouched(course):
-    init.update(COPY)
+    working_copy.update(COPY)
     (COPY / "01_bye.ipynb").write_bytes(b"my answers")
     (course / "notebooks/01_bye.ipynb").unlink()
     (course / "notebooks" / CHECKS).unlink()
-    assert init.update(COPY)[init.REMOVED] == [CHECKS]
+    assert working_copy.update(COPY)[working_copy.REMOVED] == [CHECKS]
     assert not (COPY / CHECKS).exists()
     assert (COPY / "01_bye.ipynb").read_bytes() == b"my answers"
 
 
 @pytest.mark.parametrize("manifest", [b"", b"\xff\xfe{", b"[]", b'{"format": 1, "files": 3}'])
 def test_a_damaged_manifest_costs_no_work(course, manifest):
-    init.update(COPY)
+    working_copy.update(COPY)
     (COPY / ".course.json").write_bytes(manifest)
     (COPY / CHECKS).write_bytes(b"mine")
-    assert init.update(COPY) == {init.KEPT_BEHIND: [CHECKS]}
+    assert working_copy.update(COPY) == {working_copy.KEPT_BEHIND: [CHECKS]}
     assert (COPY / CHECKS).read_bytes() == b"mine"
 
 
 def test_a_manifest_cannot_name_files_outside_the_copy(course):
-    init.update(COPY)
+    working_copy.update(COPY)
     Path("notes").write_bytes(b"mine")
-    manifest = {"format": 1, "files": {"../notes": init.digest(b"mine")}}
+    manifest = {"format": 1, "files": {"../notes": working_copy.digest(b"mine")}}
     (COPY / ".course.json").write_text(json.dumps(manifest), encoding="utf-8")
-    init.update(COPY)
+    working_copy.update(COPY)
     assert Path("notes").exists()
 
 
 def test_a_newer_manifest_is_refused(course, capsys):
-    init.update(COPY)
+    working_copy.update(COPY)
     (COPY / ".course.json").write_bytes(b'{"format": 2}')
     assert main(["init"]) == 1
     assert "Update the course" in capsys.readouterr().err
@@ -115,3 +120,19 @@ def test_the_originals_are_never_a_target(course, place, capsys):
     assert main(["init", str(course / place)]) == 1
     assert "folder" in capsys.readouterr().err
     assert {path: path.read_bytes() for path in files_under(course)} == before
+
+
+def test_a_copy_that_lost_its_hidden_files_is_still_one(course, monkeypatch):
+    main(["init"])
+    (COPY / ".course.json").unlink()
+    monkeypatch.chdir(COPY)
+    assert record_pass("lesson_00", "greet") == ""
+    main(["init"])
+    assert not COPY.exists()
+    assert read_passes(Path()) == {"lesson_00": ["greet"]}
+
+
+def test_start_py_works_inside_a_copy(tmp_path):
+    working_copy.update(tmp_path / "copy")
+    command = [sys.executable, "../start.py", "progress"]
+    assert b"exercises passed" in subprocess.check_output(command, cwd=tmp_path / "copy/docs")

@@ -1,10 +1,13 @@
 import os
+import subprocess
 import sys
+import sysconfig
 
 import httpx
 import pytest
 
 from course_utils.cli.lab import jupyter_arguments
+from course_utils.lessons.terminal import shell_command
 from tests.labs import running_lab
 
 
@@ -25,3 +28,17 @@ def test_opens_the_first_lesson_on_loopback_behind_a_token(tmp_path):
         assert client.get("").headers["location"].startswith("/lab/tree/00_start_here.ipynb")
         assert client.get("api/contents/00_start_here.ipynb").json()["type"] == "notebook"
         assert info["root_dir"] == str(tmp_path.resolve() / "my-course")
+        news = client.get("lab/api/settings/@jupyterlab/apputils-extension:notification").json()
+        assert news["schema"]["properties"]["fetchNews"]["default"] == "false"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs bash")
+def test_the_terminals_python_is_ours_whatever_the_start_up_file_does(tmp_path, monkeypatch):
+    (tmp_path / "python").touch(0o755)
+    (tmp_path / ".bashrc").write_text('PATH="$HOME:$PATH"; MINE=kept', encoding="utf-8")
+    monkeypatch.setattr(os, "environ", {**os.environ, "HOME": str(tmp_path), "SHELL": "/bin/bash"})
+    command = [*shell_command(tmp_path), "-ic", "echo $MINE; command -v python"]
+    said = subprocess.run(
+        command, env=os.environ, capture_output=True, text=True, start_new_session=True
+    ).stdout
+    assert said.split() == ["kept", os.path.join(sysconfig.get_path("scripts"), "python")]

@@ -1,11 +1,15 @@
 import csv
 import io
+import os
+import sys
 from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
-from course_utils.cli import init, main
+from course_utils.cli import main
+from course_utils.cli.lab import lesson_to_open
+from course_utils.lessons import working_copy
 from course_utils.passes import record_pass
 
 pytestmark = pytest.mark.usefixtures("course")
@@ -13,7 +17,7 @@ EVERYTHING = [("lesson_00", "greet"), ("lesson_00", "wave"), ("lesson_01", "leav
 
 
 def learner(folder, *passes):
-    init.update(Path(folder))
+    working_copy.update(Path(folder))
     with chdir(folder):
         for lesson, exercise in passes:
             record_pass(lesson, exercise)
@@ -69,3 +73,19 @@ def test_csv_keeps_names_as_text_and_notes_a_bad_folder(capsys):
     assert rows[2:4] == [["'=1+1", "1", "0", "1", ""], ["Li, 梅", "0", "0", "0", ""]]
     assert "is damaged" in rows[4][-1]
     assert "not a working copy" in rows[5][-1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8_does_not_hide_the_class(capsys):
+    folders = [learner(os.fsdecode("梅".encode("gbk") + b"\xff")), learner("omar")]
+    assert main(["progress", "--csv", *folders]) == 0
+    assert capsys.readouterr().out.endswith("\\xff,0,0,0,\nomar,0,0,0,\n")
+
+
+def test_a_start_opens_where_the_learner_left_off():
+    copy = Path(learner("mei")).resolve()
+    assert lesson_to_open(copy) == "00_hello.ipynb"
+    with (copy / "01_bye.ipynb").open("a", encoding="utf-8") as saved:
+        saved.write("\n")
+    assert lesson_to_open(copy) == "01_bye.ipynb"
+    assert lesson_to_open(Path(learner("omar", *EVERYTHING[:2])).resolve()) == "01_bye.ipynb"

@@ -180,3 +180,13 @@ def test_a_wrong_password_is_named_and_not_shown(own_url, monkeypatch):
     with pytest.raises(CourseError, match="password authentication failed") as caught:
         ScratchDatabase()
     assert "hunter2" not in str(caught.value)
+
+
+def test_windows_gets_a_plain_path_under_a_chinese_user_name(monkeypatch, tmp_path):
+    from course_utils.postgres import scratch
+
+    monkeypatch.setattr(scratch.tempfile, "gettempdir", lambda: "C:/Users/小梅/Temp")
+    assert "小梅" in str(scratch.temporary_root()) or scratch.sys.platform == "win32"
+    monkeypatch.setenv("SYSTEMROOT", str(tmp_path))
+    monkeypatch.setattr(scratch.sys, "platform", "win32")
+    assert scratch.temporary_root() == tmp_path / "Temp"

@@ -39,24 +39,26 @@ def test_lessons_are_appended_and_never_renumbered(release):
     assert [lesson.name for lesson in lessons()][: len(release["lessons"])] == release["lessons"]
 
 
-def solve(path, release):
-    """Edit a lesson as a learner would: an answer in each starter, and a note in each code cell."""
+def solve(path, release, everywhere):
+    """Edit a lesson as a learner would: an answer in each starter, and perhaps all other code."""
     notebook = read_notebook(path)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for before, cell in itertools.pairwise(code):
         if check := re.search(r"^(\w+)\.check\(", cell.source, re.M):
             answer = release["exercises"][f"lesson_{path.name[:2]}.{check[1]}"]["solution"]
-            before.source += f"\n\n\n{answer}"
-    for cell in code:
+            before.source += f"\n\n\n{answer}\n# mine"
+    for cell in code if everywhere else ():
         cell.source += "\n# mine"
+    notebook.cells.append(nbformat.v4.new_code_cell("# mine"))
     nbformat.write(notebook, path)
-    return [cell.source for cell in code]
+    return [cell.source for cell in notebook.cells if cell.source.endswith("# mine")]
 
 
 @pytest.mark.full
-def test_edited_lessons_still_run_and_pass_after_an_update(release, stored):
+@pytest.mark.parametrize("everywhere", [True, False], ids=["all-edited", "exercises-solved"])
+def test_edited_lessons_still_run_and_pass_after_an_update(release, stored, everywhere):
     copy = stored / "my-course"
-    edits = {path: solve(path, release) for path in sorted(copy.glob("*.ipynb"))}
+    edits = {path: solve(path, release, everywhere) for path in sorted(copy.glob("*.ipynb"))}
     assert main(["init", str(copy)]) == 0
 
     sources = []
@@ -65,6 +67,11 @@ def test_edited_lessons_still_run_and_pass_after_an_update(release, stored):
         assert [source for source in now if source.endswith("# mine")] == edited
         sources += ["%reset -f", *(f"{source}\n# in {path.stem}" for source in now)]
     cells = run_notebook(notebook_of(*sources), cwd=copy).cells
-    checks = [cell for cell in cells if re.search(r"(?ms)^\w+\.check\(.*# mine", cell.source)]
-    assert len(checks) == len(release["exercises"])
-    assert [(c.source, text_of(c)) for c in checks if "Passed." not in text_of(c)] == []
+    checks = {
+        f"lesson_{cell.source.rpartition('# in ')[2][:2]}.{check[1]}": text_of(cell)
+        for cell in cells
+        if (check := re.search(r"^(\w+)\.check\(", cell.source, re.M))
+    }
+    assert {
+        name: checks[name] for name in release["exercises"] if "Passed." not in checks[name]
+    } == {}

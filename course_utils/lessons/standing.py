@@ -1,0 +1,53 @@
+"""Where a learner stands: the course's exercises, which are passed, and what comes next."""
+
+import json
+import re
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from course_utils.lessons.catalogue import Lesson, lessons
+from course_utils.lessons.links import jupyter_anchor
+from course_utils.lessons.merging import source_of
+from course_utils.passes import read_passes
+
+CHECK = re.compile(r"^(\w+)\.check\(", re.MULTILINE)
+
+
+class Task(NamedTuple):
+    lesson: Lesson
+    name: str
+    heading: str
+
+    @property
+    def title(self) -> str:
+        return f"lesson {self.lesson.number}, “{self.heading.replace('`', '')}”"
+
+    def link(self, copy: Path) -> str:
+        """From the current folder, where the notebook that shows the link is."""
+        up = "../" * len(Path.cwd().relative_to(copy).parts)
+        return f"{up}{self.lesson.path.name}#{quote(jupyter_anchor(self.heading))}"
+
+
+def course_tasks() -> list[Task]:
+    """Read the exercises off the lessons' check cells; importing the checks would take seconds."""
+    tasks = {}
+    for lesson in lessons():
+        heading = ""
+        for cell in json.loads(lesson.path.read_bytes())["cells"]:
+            if cell["cell_type"] != "code":
+                heading = [heading, *re.findall(r"^#+ (.+)", source_of(cell), re.MULTILINE)][-1]
+                continue
+            for name in CHECK.findall(source_of(cell)):
+                tasks[lesson.name, name] = Task(lesson, name, heading or name)
+    return list(tasks.values())
+
+
+def tasks_left(tasks: list[Task], copy: Path) -> list[Task]:
+    passes = read_passes(copy)
+    return [t for t in tasks if t.name not in passes.get(f"lesson_{t.lesson.name[:2]}", [])]
+
+
+def next_task(left: list[Task], from_lesson: int = 0) -> Task | None:
+    """The first exercise left from that lesson on, or else the first that was skipped."""
+    return min(left, key=lambda task: task.lesson.number < from_lesson, default=None)
