@@ -189,7 +189,9 @@ def report(prompt: Prompt) -> str | None:
         elif isinstance(message, ToolMessage):
             name, text = prompt.called[message.tool_call_id], plain_text(message).strip()
             text = text.rpartition("Tool response:\n")[2]  # Drops a reviewer's notice of an edit.
-            if _failed(message):
+            if text.startswith("User rejected the tool call"):  # A person's choice, not a fault.
+                lines.append(prompt.say(f"{name} was rejected.", f"{name} 被拒绝了。"))
+            elif _failed(message):
                 lines.append(prompt.say(f"{name} failed: {text}", f"{name} 出错了：{text}"))
             elif name.startswith("transfer_"):
                 continue  # A handoff says nothing to the user.
