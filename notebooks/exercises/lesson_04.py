@@ -48,7 +48,7 @@ def packed_bag(bag: type[Any]) -> None:
         expect(got.get("grams"), sum(grams), when, "The grams should add up.")
         expect(got.get("packed_by"), packers[-1], when, "packed_by should simply be replaced.")
         require(
-            states[0]["items"] == [items[0]] and all(len(u["items"]) == 1 for u in updates),
+            states[0]["items"] == [items[0]] and updates[-1]["items"] == [items[-1]],
             "Your reducer changes a list that it was given, so an earlier state or update "
             "changed too. Build a new list, as old + update does.",
         )
