@@ -94,11 +94,12 @@ async def find_booking(hotel: str, check_in: date | None) -> Booking:
     name, runtime = _hotel_named(hotel).name, get_runtime(Context)
     bookings = await list_bookings(required_store(runtime.store), required(runtime.context).user_id)
     found = [booking for booking in bookings if booking["hotel"] == name]
+    if not found:
+        raise ToolException(f"There is no booking at {name}.")
     if check_in:
         found = [booking for booking in found if booking["check_in"] == check_in.isoformat()]
     if not found:
-        when = f" from {check_in}" if check_in else ""
-        raise ToolException(f"There is no booking at {name}{when}.")
+        raise ToolException(f"No stay at {name} starts on {check_in}. If unsure, omit that date.")
     if len(found) > 1 and not check_in:
         raise ToolException(f"There are several bookings at {name}. Give the check-in date of one.")
     return found[0]  # of several from one day; the traveller sees which, before anything is done

@@ -67,6 +67,8 @@ async def test_a_date_chooses_between_two_stays_at_one_hotel(concierge, memory):
     await settle(concierge, BOOK)
     await settle(concierge, BOOK.replace("-03-", "-04-"))
     assert "Give the check-in date" in reply(await say(concierge, CANCEL))
+    wrong_day = "Cancel my booking at Wild Goose Inn from 2027-05-01."
+    assert "omit that date" in reply(await say(concierge, wrong_day))
     await settle(concierge, "Cancel my booking at Wild Goose Inn from 2027-04-01.")
     assert await stays(memory) == [BOOKED]
 
