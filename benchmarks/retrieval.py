@@ -1,13 +1,16 @@
 """How well the RAG lessons do on the labelled questions, with the models that the settings name.
 
-Run `python benchmarks/retrieval.py`. It runs the code of lessons 16 and 17 themselves, so the
+Run `python -m benchmarks.retrieval`. It runs the code of lessons 16 and 17 themselves, so the
 figures cannot drift from what they teach.
 """
 
+import json
+from types import ModuleType
 from typing import Any
 
-from course_utils.providers.embedders import embedder_name
-from tests.lesson_code import run_lesson
+from course_utils import data_path, load_documents
+from course_utils.embedder_names import embedder_name
+from tools.lesson_code import run_lesson
 
 OUTCOMES = ("rightly answered", "rightly escalated", "needlessly escalated", "wrongly answered")
 
@@ -33,6 +36,27 @@ def main() -> None:
     print(f"\nRecall at 4: {1 - len(missed) / len(questions):.0%}. Not retrieved:\n")
     for item in missed:
         print(f"- {item['question']}")
+    print("\nThe Chinese handbook, in chunks of 150 with an overlap of 15:\n")
+    print("| | direct | paraphrase | unanswerable | all |\n|---|---:|---:|---:|---:|")
+    asked, found = chinese_recall(rag)
+    row("questions", by_kind(asked))
+    row("evidence in the top 4", by_kind(found))
+
+
+def chinese_recall(rag: ModuleType) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """Return the questions, and those retrieved. 150 characters hold about 500 of English."""
+    items = json.loads(data_path("handbook_zh_questions.json").read_bytes())["questions"]
+    answerable = [item for item in items if item["evidence"]]
+    splitter = rag.RecursiveCharacterTextSplitter(
+        chunk_size=150,
+        chunk_overlap=15,
+        separators=["\n\n", "\n", "。", "；", "，", ""],
+        keep_separator="end",
+    )
+    chunks = splitter.split_documents(load_documents(data_path("handbook_zh.pdf")))
+    index = rag.FAISS.from_documents(chunks, rag.embedder)
+    rag.vectors |= {q["question"]: rag.embedder.embed_query(q["question"]) for q in answerable}
+    return items, [item for item in answerable if rag.is_retrieved(item, index, 4)]
 
 
 if __name__ == "__main__":

@@ -16,4 +16,4 @@ def why_not_imported(package: str, error: ImportError) -> str:
             f"{package} is installed, but needs Microsoft's Visual C++ runtime. Install it from "
             "https://aka.ms/vs/17/release/vc_redist.x64.exe, then restart Jupyter."
         )
-    return f"Could not import {package} ({error}). Set up again as docs/install.md describes."
+    return f"{package} could not be imported ({error}). Set up again as docs/install.md describes."

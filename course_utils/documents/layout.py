@@ -4,30 +4,14 @@ A PDF breaks a line wherever the paper ends, even inside a word. Left in, those 
 phrases from a search and invite the splitter to cut there.
 """
 
-import re
 from itertools import pairwise
-from typing import Any, NamedTuple
 
-import pymupdf
-
-FULL_LINE = 0.75  # a line that reaches this far across its block was wrapped, not ended
-COLUMN_CHARACTERS = 25  # lines of prose are at least this long; most table cells are shorter
-UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")  # Chinese and Japanese
+from course_utils.documents.lines import UNSPACED, Line
 
 
-class Line(NamedTuple):
-    text: str
-    left: float
-    top: float
-    right: float
-    bottom: float
-    block: int
-    is_full: bool
-
-
-def page_text(page: pymupdf.Page) -> str:
+def page_text(lines: list[Line]) -> str:
     """Return the text with a blank line between paragraphs and ` | ` between table cells."""
-    lines = _untangle_columns(_lines(page))
+    lines = _untangle_columns(lines)
     if not lines:
         return ""
     unbroken = "\n".join(line.text for line in lines)
@@ -56,25 +40,6 @@ def page_text(page: pymupdf.Page) -> str:
     return "".join(parts)
 
 
-def _lines(page: pymupdf.Page) -> list[Line]:
-    """Return the lines in the order in which they were drawn, which is usually reading order."""
-    lines = []
-    for block in page.get_text("dict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]:
-        block_left, _, block_right, _ = block["bbox"]
-        margin = block_left + FULL_LINE * (block_right - block_left)
-        for line in block["lines"]:
-            if text := "".join(map(_span_text, line["spans"])).strip():
-                left, top, right, bottom = line["bbox"]
-                lines.append(Line(text, left, top, right, bottom, block["number"], right >= margin))
-    return lines
-
-
-def _span_text(span: dict[str, Any]) -> str:
-    """Mark raised digits, so that a price of 450 with footnote 1 does not become 4501."""
-    is_raised = span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT and span["text"][:1].isdigit()
-    return f"^{span['text']}" if is_raised else span["text"]
-
-
 def _side_by_side(first: Line, second: Line) -> bool:
     return second.left > first.left and first.top < (second.top + second.bottom) / 2 < first.bottom
 
@@ -84,8 +49,7 @@ def _untangle_columns(lines: list[Line]) -> list[Line]:
     rows = [
         number
         for number, (first, second) in enumerate(pairwise(lines))
-        if _side_by_side(first, second)
-        and min(len(first.text), len(second.text)) >= COLUMN_CHARACTERS
+        if _side_by_side(first, second) and first.is_long and second.is_long
     ]
     if len(rows) < 3:
         return lines

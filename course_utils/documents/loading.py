@@ -7,23 +7,26 @@ from pathlib import Path
 
 from langchain_core.documents import Document
 
+from course_utils.documents.office import read_office
 from course_utils.documents.progress_bar import with_progress
-from course_utils.documents.text import read_text
-from course_utils.errors import CourseError
+from course_utils.documents.separated import read_csv
+from course_utils.documents.text import read_text, tidy
+from course_utils.errors import CourseError, why_not_imported
 
 MAX_MEGABYTES = 200
-SUFFIXES = (".pdf", ".txt", ".md", ".markdown")
+OFFICE = (".docx", ".pptx", ".xlsx")
+SUFFIXES = (".pdf", *OFFICE, ".html", ".htm", ".csv", ".tsv", ".txt", ".md", ".markdown")
 
 # Not `warnings`, which would stay silent when a cell is run for the second time.
 logger = logging.getLogger(__name__)
 
 
 def load_documents(path: str | os.PathLike[str], *, password: str | None = None) -> list[Document]:
-    """Read a PDF, text or Markdown file, or all such files in and below a folder.
+    """Read a document, or all the documents in and below a folder.
 
-    A PDF gives one `Document` a page, with `source` and `page` (from 0) in its metadata. A text
-    file gives one, with `source`. A file that cannot be read raises `CourseError`; in a folder it
-    is reported and the others load. `password` is tried on every PDF that asks for one.
+    Each `Document` has `source` in its metadata. A PDF page or a slide also has `page` (from 0),
+    and a workbook's sheet has `sheet`. A file that cannot be read raises `CourseError`; in a folder
+    it is reported and the others load. `password` is tried on every PDF that asks for one.
     """
     path = Path(os.path.expanduser(path))
     if not os.path.isdir(path):
@@ -38,7 +41,7 @@ def load_documents(path: str | os.PathLike[str], *, password: str | None = None)
     if not documents:
         raise CourseError(
             f"The folder {path} has no readable {', '.join(SUFFIXES)} file. Put one there, or "
-            "mend those that were reported as skipped."
+            "fix those that were reported as skipped."
         )
     return documents
 
@@ -66,20 +69,40 @@ def _files_below(folder: Path, ancestors: tuple[Path, ...] = ()) -> Iterator[Pat
 def _load_file(path: Path, password: str | None) -> list[Document]:
     try:
         _check_file(path)
-        if path.suffix.lower() != ".pdf":
-            return [Document(read_text(path), metadata={"source": str(path)})]
-
-        from course_utils.documents.pdf import read_pdf  # PyMuPDF is slow to import
-
-        return [
-            Document(text, metadata={"source": str(path), "page": number})
-            for number, text in read_pdf(path, password).items()
-        ]
+        documents = _read(path, password)
+    except ImportError as error:
+        raise CourseError(why_not_imported(f"The reader of {path.suffix} files", error)) from None
     except OSError as error:
         raise CourseError(
             f"{path} cannot be opened ({error.strerror}). Check that you may read it and that no "
             "other program has locked it."
         ) from None
+    for document in documents:
+        document.metadata = {"source": str(path), **document.metadata}
+        document.page_content = tidy(document.page_content)
+    if not (documents := [each for each in documents if each.page_content.strip()]):
+        raise CourseError(f"{path} has no text. Text inside pictures is not read.")
+    return documents
+
+
+def _read(path: Path, password: str | None) -> list[Document]:
+    """Each reader is imported when it is needed, since their libraries are slow to load."""
+    suffix = path.suffix.lower()
+    if suffix == ".pdf":
+        from course_utils.documents.pdf import read_pdf
+
+        pages = read_pdf(path, password).items()
+        return [Document(text, metadata={"page": number}) for number, text in pages]
+    if suffix in (".html", ".htm"):
+        from course_utils.documents.web_page import html_text
+
+        try:
+            return [Document(html_text(read_text(path)))]
+        except RecursionError:
+            raise CourseError(f"{path} is nested too deeply. Print it to a PDF.") from None
+    if suffix in OFFICE:
+        return read_office(path)
+    return read_csv(path) if suffix in (".csv", ".tsv") else [Document(read_text(path))]
 
 
 def _check_file(path: Path) -> None:
@@ -89,6 +112,11 @@ def _check_file(path: Path) -> None:
             f"{path} does not exist{where}. Check the spelling. Write a Windows path with an r "
             r'before the quotes: r"C:\trips\notes.pdf".'
         )
+    if path.suffix.lower() in (".doc", ".ppt", ".xls"):
+        raise CourseError(
+            f"{path} is an unsupported type of file: Office's old format. Open it, and save it as "
+            f"{path.suffix.lower()}x."
+        )
     if not path.is_file() or path.suffix.lower() not in SUFFIXES:
         raise CourseError(
             f"{path} is an unsupported type of file. Save it as one of {', '.join(SUFFIXES)}."
@@ -96,7 +124,8 @@ def _check_file(path: Path) -> None:
     size = path.stat().st_size
     if size == 0:
         raise CourseError(f"{path} is empty. Save or download it again.")
-    if size > MAX_MEGABYTES * 2**20:
+    limit = MAX_MEGABYTES // 10 if path.suffix.lower() in (".html", ".htm") else MAX_MEGABYTES
+    if size > limit * 2**20:
         raise CourseError(
-            f"{path} is too large: the limit is {MAX_MEGABYTES} MB a file. Split it into parts."
+            f"{path} is too large: the limit is {limit} MB a file. Split it into parts."
         )

@@ -2,19 +2,37 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import pymupdf
 
+from course_utils.documents.hard_pages import is_hard, laid_out_lines
 from course_utils.documents.layout import page_text
+from course_utils.documents.lines import drawn_lines
 from course_utils.documents.progress_bar import with_progress
+from course_utils.documents.spacing import join_spaced_lines
 from course_utils.documents.text import tidy
 from course_utils.errors import CourseError
 
 MAX_PAGES = 5000
 MARKER_ZONE = 1024  # a PDF's first and last markers lie within this many bytes of its ends
+LIBRARY_ERRORS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
+UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff]")  # what a font with no Unicode map gives
+USE_OCR = "Run it through an OCR program, such as OCRmyPDF, first."
+# What can be wrong with a page, as a report words it, and how to refuse a file of such pages.
+BLANK = "Skipped: %s has no text on %s (scanned, or blank)."
+STAMPED = "%s is a picture on %s, apart from a few words. Only those were read; OCR reads the rest."
+GARBLED = "Skipped: %s has text that cannot be read on %s: its font has no Unicode map."
+SPOTTY = "%s has characters that cannot be read on %s, where they show as \ufffd."
+BROKEN = "Skipped: %s is damaged on %s."
+REFUSALS = {
+    GARBLED: f"has text that cannot be read, as its fonts have no Unicode map. {USE_OCR}",
+    STAMPED: f"has no text layer beyond a stamp or a title: its pages are scanned. {USE_OCR}",
+    BLANK: f"has no text layer: its pages are scanned pictures, or blank. {USE_OCR}",
+}
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +40,7 @@ logger = logging.getLogger(__name__)
 def read_pdf(path: Path, password: str | None) -> dict[int, str]:
     """Return the text of each page that has some, by page number from 0."""
     head, tail = _both_ends(path)
-    if b"%PDF-" not in head:
+    if b"%PDF-" not in head and b"%%EOF" not in tail:
         is_html = any(tag in head.lower() for tag in (b"<html", b"<!doctype html", b"<body"))
         kind = "a web page (HTML), not a PDF" if is_html else "not a PDF, whatever its name says"
         raise CourseError(f"{path} is {kind}. Download or export it again as a PDF.")
@@ -30,34 +48,56 @@ def read_pdf(path: Path, password: str | None) -> dict[int, str]:
     damaged = CourseError(f"{path} is truncated or damaged. Download or copy it again.")
     try:
         with _quiet_library(), pymupdf.open(path, filetype="pdf") as pdf:
-            # Many whole files need a harmless repair. One that also lacks its end has lost pages.
-            if pdf.is_repaired and b"%%EOF" not in tail:
-                raise damaged
             _unlock(pdf, path, password)
             if pdf.page_count > MAX_PAGES:
                 raise CourseError(
                     f"{path} has {pdf.page_count:,} pages: the limit is {MAX_PAGES:,} a file. "
                     "Split it into parts."
                 )
-            texts = [tidy(page_text(page)) for page in with_progress(pdf, path.name, "page")]
+            pages = with_progress(range(pdf.page_count), path.name, "page")
+            read = [_read_page(pdf, number) for number in pages]
+            is_cut = pdf.is_repaired and b"%%EOF" not in tail
             is_faulty = pdf.is_repaired or "error" in pymupdf.TOOLS.mupdf_warnings()
-    except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase) as error:
+    except LIBRARY_ERRORS as error:
         raise damaged from error
 
-    pages = {number: text for number, text in enumerate(texts) if text.strip()}
-    if not pages and (not texts or b"%%EOF" not in tail):
+    faults = {fault for _, fault in read}
+    # Many whole files need a harmless repair. One that also lacks its end may have lost pages.
+    if (is_cut and faults & {BLANK, BROKEN}) or faults <= {BROKEN}:
         raise damaged
-    if not pages:
-        raise CourseError(
-            f"{path} has no text layer: its pages are scanned pictures, or blank. Run it through "
-            "an OCR program, such as OCRmyPDF, first."
-        )
+    if faults <= {*REFUSALS, BROKEN}:
+        raise CourseError(f"{path} {next(REFUSALS[each] for each in REFUSALS if each in faults)}")
     if is_faulty:
         logger.warning("%s is damaged in places. Check that none of its text is missing.", path)
-    if blank := [str(number + 1) for number in range(len(texts)) if number not in pages]:
-        which = f"page {blank[0]}" if len(blank) == 1 else f"pages {', '.join(blank)}"
-        logger.warning("Skipped: %s has no text on %s (scanned, or blank).", path, which)
-    return pages
+    for fault in sorted(faults - {""}):
+        numbers = [str(number) for number, (_, its) in enumerate(read, 1) if its == fault]
+        logger.warning(fault, path, f"page{'s' * (len(numbers) > 1)} {', '.join(numbers)}")
+    return {number: text for number, (text, _) in enumerate(read) if text}
+
+
+def _read_page(pdf: pymupdf.Document, number: int) -> tuple[str, str]:
+    """Return a page's text, and what is wrong with it if anything is."""
+    try:
+        page = pdf[number]
+        lines = drawn_lines(page)
+        drawn = "".join(line.text for line in lines)
+        if not drawn.isascii() and len(UNMAPPED.findall(drawn)) > len(drawn) / 3:
+            return "", GARBLED
+        if is_hard(page, lines):
+            lines = laid_out_lines(page, lines)
+        text = tidy(page_text(join_spaced_lines(lines, page.rect.width)))
+        if not text.strip():
+            return "", BLANK
+        if len(drawn) < 150 and len(lines) <= 3 and _is_a_picture(page):
+            return text, STAMPED
+    except LIBRARY_ERRORS:
+        return "", BROKEN
+    return text, SPOTTY if "\ufffd" in text else ""
+
+
+def _is_a_picture(page: pymupdf.Page) -> bool:
+    areas = (pymupdf.Rect(image["bbox"]).get_area() for image in page.get_image_info())
+    return bool(sum(areas) > 0.6 * page.rect.get_area())
 
 
 def _both_ends(path: Path) -> tuple[bytes, bytes]:

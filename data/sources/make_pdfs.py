@@ -10,7 +10,7 @@ import mistune
 import pymupdf
 
 SOURCES = Path(__file__).resolve().parent
-NAMES = ("handbook", "guide_zh")
+NAMES = ("handbook", "handbook_zh", "guide_zh")
 
 PAPER = pymupdf.paper_rect("a4")
 MARGIN = 64

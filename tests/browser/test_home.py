@@ -46,7 +46,7 @@ def test_finding_the_way(lab, run_all):
     assert (lab.folder / ".env").read_text(encoding="utf-8").endswith("COURSE_TIMEOUT=99")
 
     page.get_by_role("menuitem", name="File", exact=True).click()
-    page.get_by_role("menuitem", name="New", exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text("New", exact=True).click()
     page.locator('.lm-Menu [data-command="terminal:create-new"]').click()
     page.locator(".jp-Terminal .xterm").click()
     page.keyboard.type("python start.py progress > said.tmp; course progress >> said.tmp; ")

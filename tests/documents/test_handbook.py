@@ -13,8 +13,11 @@ def pages_of(path):
     return [page.page_content for page in load_documents(path)]
 
 
-@pytest.mark.parametrize("name", ["handbook", "guide_zh"])
-def test_the_pdf_is_what_the_command_makes_and_reads_back_as_its_text(name, tmp_path):
+@pytest.mark.parametrize("name", ["handbook", "handbook_zh", "guide_zh"])
+def test_the_pdf_is_what_the_command_makes_and_reads_back_as_its_text(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "course_utils.documents.pdf.laid_out_lines", pytest.fail
+    )  # lessons stay fast
     typeset = runpy.run_path(str(data_path("sources/make_pdfs.py")))["typeset"]
     source = data_path(f"sources/{name}.md").read_text(encoding="utf-8")
     remade = tmp_path / "remade.pdf"
@@ -27,9 +30,10 @@ def test_the_pdf_is_what_the_command_makes_and_reads_back_as_its_text(name, tmp_
     assert written - lines == set()
 
 
-def test_each_questions_evidence_is_on_its_page():
-    pages = pages_of(data_path("handbook.pdf"))
-    labelled = json.loads(data_path("handbook_questions.json").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("name", ["handbook", "handbook_zh"])
+def test_each_questions_evidence_is_on_its_page(name):
+    pages = pages_of(data_path(f"{name}.pdf"))
+    labelled = json.loads(data_path(f"{name}_questions.json").read_text(encoding="utf-8"))
     answerable = [q for q in labelled["questions"] if q["kind"] != "unanswerable"]
     assert len(labelled["questions"]) - len(answerable) >= 10
     assert len(answerable) >= 30

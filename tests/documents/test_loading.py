@@ -19,7 +19,9 @@ def write(path, text):
         ("fares.pdf", None, "does not exist"),
         ("fares.pdf", "", "is empty"),
         ("fares.md", "", "is empty"),
-        ("fares.docx", "Fares", "is an unsupported type"),
+        ("fares.odt", "Fares", "is an unsupported type"),
+        ("fares.doc", "Fares", r"is an unsupported .* old format.* as \.docx"),
+        ("fares.docx", "Fares", "is damaged"),
     ],
 )
 def test_a_refusal_names_the_file_and_the_cause(tmp_path, name, text, cause):
@@ -59,7 +61,7 @@ def test_a_folder_loads_its_good_files_and_reports_each_of_the_others(tmp_path, 
     write(tmp_path / "c.TXT", "plain")
     write(tmp_path / "我的 文件" / "d.md", "nested")
     write_pdf(tmp_path / "scan.pdf", None)
-    write(tmp_path / "sheet.xlsx", "cells")
+    write(tmp_path / "sheet.ods", "cells")
     write(tmp_path / ".ipynb_checkpoints" / "c-checkpoint.txt", "plain")
 
     for _ in range(2):  # a cell that is run again reports again
@@ -69,11 +71,11 @@ def test_a_folder_loads_its_good_files_and_reports_each_of_the_others(tmp_path, 
         hidden, scan, sheet = caplog.messages
         assert ".ipynb_checkpoints is hidden" in hidden
         assert "scan.pdf has no text layer" in scan
-        assert "sheet.xlsx is an unsupported type" in sheet
+        assert "sheet.ods is an unsupported type" in sheet
 
 
 def test_a_folder_with_nothing_readable_is_refused(tmp_path):
-    write(tmp_path / "sheet.xlsx", "cells")
+    write(tmp_path / "sheet.ods", "cells")
     with pytest.raises(CourseError, match="has no readable"):
         load_documents(tmp_path)
 

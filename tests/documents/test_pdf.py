@@ -45,7 +45,7 @@ def test_wrapped_lines_are_joined_and_paragraphs_kept(pdf, paragraph):
     assert text_of(pdf).split("\n\n") == ["Ferries", paragraph.strip(), paragraph.strip()]
 
 
-def test_a_word_split_by_a_hyphen_is_mended_but_a_compound_is_not(pdf):
+def test_a_word_split_by_a_hyphen_is_joined_but_a_compound_is_not(pdf):
     lines = [
         "Check-in is free, and so is a cancel-",
         "lation made before you have to check-",
@@ -108,12 +108,18 @@ def test_pages_without_text_are_reported_and_the_rest_keep_their_numbers(pdf, ca
     assert "terms.pdf has no text on pages 2, 4" in caplog.text
 
 
-@pytest.mark.parametrize("share", [0.002, 0.05, 0.5, 0.95, 0.998])
+@pytest.mark.parametrize("share", [0.002, 0.05, 0.5, 0.7])
 def test_a_truncated_file_is_refused_without_the_librarys_log(pdf, thirty_pages, share, capfd):
     pdf.write_bytes(thirty_pages[: int(len(thirty_pages) * share)])
     with pytest.raises(CourseError, match=r"terms\.pdf is truncated"):
         load_documents(pdf)
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_file_that_lost_only_its_index_loads_with_a_warning(pdf, thirty_pages, caplog):
+    pdf.write_bytes(thirty_pages[: thirty_pages.rindex(b"\nxref")])
+    assert len(load_documents(pdf)) == 30
+    assert "damaged in places" in caplog.text
 
 
 def test_a_whole_file_that_needs_repair_loads_with_a_warning(pdf, thirty_pages, caplog):

@@ -8,7 +8,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.store.memory import InMemoryStore
 
 from course_utils import CourseError
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 MOVED = "I have moved to Faro."
 HOME = {"op": "replace", "path": "/home", "value": "Faro"}

@@ -8,7 +8,7 @@ import pytest
 
 from course_utils import data_path
 from course_utils.paths import NOTEBOOKS
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 
 def test_lesson_10_quotes_qwens_own_counts():

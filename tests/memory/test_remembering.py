@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from course_utils.display.real_runs import NOTE
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 
 @dataclass

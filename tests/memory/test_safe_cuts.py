@@ -12,7 +12,7 @@ from langchain.agents.middleware import SummarizationMiddleware
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
 from course_utils import count_tokens
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 TEXTS = st.sampled_from(["Yes.", "I live in Oslo.", "我对芝麻过敏。", "So many words. " * 12])

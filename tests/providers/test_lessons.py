@@ -7,9 +7,9 @@ import pytest
 from benchmarks.real_model import uses_a_model
 from course_utils.lessons.catalogue import lessons
 from tests.kernels import run_cells
-from tests.lesson_code import code_of
 from tests.mocks.minds import eager, talkative
 from tests.mocks.provider import MOST_CALLS, MockProvider
+from tools.lesson_code import code_of
 
 # Each lesson meets both models, on two of the clients; test_chat.py holds the clients alike.
 CLIENTS = cycle(["qwen", "tongyi", "deepseek"])

@@ -6,7 +6,7 @@ import sys
 from types import ModuleType
 
 from course_utils.lessons.catalogue import lesson_paths
-from tests.lesson_code import cells_of
+from tools.lesson_code import cells_of
 
 
 async def await_lesson(number, *, through, **replacements):

@@ -9,9 +9,9 @@ from course_utils import chat_model
 from course_utils.display.real_runs import NOTE
 from course_utils.lessons.notebooks import read_notebook
 from course_utils.paths import NOTEBOOKS
-from tests.lesson_code import run_lesson
 from tests.mocks.minds import saying
 from tests.mocks.provider import KEY, MockProvider
+from tools.lesson_code import run_lesson
 
 
 @pytest.fixture(scope="module")

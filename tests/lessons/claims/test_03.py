@@ -5,7 +5,7 @@ from typing import Literal
 import pytest
 from langgraph.graph import START, StateGraph
 
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 
 def test_a_literal_or_a_path_map_turns_a_wrong_answer_into_an_error():

@@ -6,7 +6,7 @@ from typing import Annotated, TypedDict
 import pytest
 from langgraph.graph import END, START, StateGraph
 
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 
 @pytest.mark.parametrize(("reducer", "visits"), [(operator.add, 1), (operator.iadd, 2)])

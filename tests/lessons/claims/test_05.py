@@ -1,6 +1,6 @@
 """What lesson 5 says about keeping a note private."""
 
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 
 def test_nostream_hides_the_note_from_messages_but_not_from_updates():

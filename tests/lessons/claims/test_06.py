@@ -8,7 +8,7 @@ import pytest
 from langgraph.graph import START, StateGraph
 from langgraph.types import RetryPolicy
 
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 REQUEST = httpx.Request("GET", "https://guides.example.com")
 

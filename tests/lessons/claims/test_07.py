@@ -1,7 +1,7 @@
 """What lessons 6 and 7 say about `defer` and `Send`."""
 
 from exercises.steps import nodes_by_step
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 
 def test_a_deferred_node_does_not_wait_for_a_send_that_has_not_started():

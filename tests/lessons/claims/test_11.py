@@ -10,7 +10,7 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.graph import START, MessagesState, StateGraph
 
 from course_utils import count_tokens
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 
 @pytest.fixture(scope="module")

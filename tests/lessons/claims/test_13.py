@@ -3,9 +3,9 @@
 import pytest
 from langchain_core.messages import AIMessage
 
-from tests.lesson_code import run_lesson
 from tests.mocks.minds import PROSE
 from tests.mocks.provider import MockProvider
+from tools.lesson_code import run_lesson
 
 
 def memories(lesson, user_id):

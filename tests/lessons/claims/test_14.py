@@ -4,7 +4,7 @@ import pytest
 from langchain_core.messages import AIMessage
 from langgraph.types import Command
 
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 PASSPORT, PHOTO = "I need to renew my passport.", "I need to take a passport photo."
 

@@ -7,7 +7,7 @@ from langgraph.types import Command
 from pydantic import ValidationError
 
 from course_utils import chat_model
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 
 @pytest.mark.parametrize(("cell", "charges"), [("a666b56a", 1), ("15a0c002", 2), ("15a0c004", 2)])

@@ -6,7 +6,7 @@ from math import ceil
 from langchain_core.embeddings import Embeddings
 
 from course_utils.offline.embeddings import WordEmbeddings
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 
 def test_a_hosted_embedder_gets_each_question_once(monkeypatch):

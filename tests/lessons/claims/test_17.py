@@ -6,7 +6,7 @@ from langchain_core.exceptions import OutputParserException
 from langchain_core.runnables import RunnableLambda
 
 from course_utils import CourseError
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 SAUNA = "Is there a sauna in Oslo?"
 

@@ -1,7 +1,7 @@
 """Lesson 18's retrieval takes any document."""
 
 from course_utils import load_documents
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 
 def test_a_document_with_no_pages_is_cited_by_name(tmp_path):

@@ -5,8 +5,8 @@ from langchain_core.runnables import RunnableLambda
 
 from course_utils import wikipedia_search
 from course_utils.offline.model import OfflineChatModel
-from tests.lesson_code import run_lesson
 from tests.lessons.claims.async_lesson import await_lesson
+from tools.lesson_code import run_lesson
 
 INTERVIEW_TRIED, REPORT_CHECKED = "0c681afa", "1b496931"
 

@@ -6,8 +6,8 @@ import pytest
 from langchain_core.exceptions import ModelConnectionError, ModelTimeoutError
 from langgraph.errors import NodeError
 
-from tests.lesson_code import run_lesson
 from tests.lessons.claims.async_lesson import await_lesson
+from tools.lesson_code import run_lesson
 
 POLICY_CORRECTED, HANDLER_GOES_ON = "54ba88de", "744d0145"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lesson_code import run_lesson
+from tools.lesson_code import run_lesson
 
 pytestmark = pytest.mark.full  # starts a server
 

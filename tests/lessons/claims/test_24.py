@@ -6,8 +6,8 @@ from concierge.context import Context
 from concierge.search_tools import search_tools
 from course_utils.offline.model import OfflineChatModel
 from exercises.lesson_24 import permission_middleware
-from tests.lesson_code import run_lesson
 from tests.lessons.claims.async_lesson import await_lesson
+from tools.lesson_code import run_lesson
 
 JUDGE_MEASURED, TEAM_SCORED = "19302208", "6f8ed30f"
 IMPORTS = """

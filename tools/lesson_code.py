@@ -2,23 +2,29 @@
 
 import io
 import sys
+from collections.abc import Mapping
 from contextlib import redirect_stdout
+from pathlib import Path
 from types import ModuleType
+
+from nbformat import NotebookNode
 
 from course_utils.lessons.catalogue import lesson_paths
 from course_utils.lessons.notebooks import cells_before_exercises, read_notebook
 
 
-def cells_of(path):
+def cells_of(path: Path) -> list[NotebookNode]:
     return cells_before_exercises(read_notebook(path))
 
 
-def code_of(path):
+def code_of(path: Path) -> list[str]:
     return [cell.source for cell in cells_of(path)]
 
 
-def run_lesson(number, *, through, changes=None):
-    """Run up to the cell whose id is `through`; return its names and what it printed."""
+def run_lesson(
+    number: int, *, through: str, changes: Mapping[str, str] | None = None
+) -> tuple[ModuleType, str]:
+    """Run up to the cell whose id is `through`; return the names, and what that cell printed."""
     [path] = [path for path in lesson_paths() if path.name.startswith(f"{number:02}_")]
     last = [cell.id for cell in cells_of(path)].index(through)
     cells = code_of(path)[: last + 1]
