@@ -36,12 +36,14 @@ async def open_postgres(url: str) -> AsyncIterator[Storage]:
     await _set_up(url)
     # Two pools, or turns that held every connection would wait for ever to reach the store.
     async with _pool(url, MOST_TURNS_AT_ONCE) as turns, _pool(url, 4) as shared:
+        running = asyncio.all_tasks()
         store, reader = AsyncPostgresStore(shared), AsyncPostgresSaver(shared)
+        started = asyncio.all_tasks() - running  # the store batches in a task, and has no close()
         try:
             yield Storage(store, reader, hold, outages=(OperationalError,))
         finally:
-            if store._task:  # the store's batching task, which it has no public way to end
-                store._task.cancel()
+            for task in started:
+                task.cancel()
 
 
 async def _set_up(url: str) -> None:
