@@ -3,14 +3,24 @@
 import sys
 from typing import Any
 
+from course_utils.errors import CourseError
 
-def draw_bare_graphs_locally() -> None:
-    """In a notebook, draw a graph that ends a cell here, not with LangGraph's web service."""
+
+def prepare_notebook() -> None:
+    """Draw a graph that ends a cell here, not with LangGraph's web service, and shorten errors."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is not None:
-        # By name, so that LangGraph need not be imported yet.
-        formatter = shell.display_formatter.mimebundle_formatter
-        formatter.for_type_by_name("langgraph.pregel.main", "Pregel", _draw)
+    if shell is None:
+        return
+    # By name, so that LangGraph need not be imported yet.
+    formatter = shell.display_formatter.mimebundle_formatter
+    formatter.for_type_by_name("langgraph.pregel.main", "Pregel", _draw)
+    if hasattr(shell, "kernel") and not shell.custom_exceptions:  # IPython holds one handler only
+        from course_utils.display.tracebacks import show_briefly
+
+        shell.set_custom_exc((CourseError, BaseExceptionGroup), show_briefly)
+
+
+draw_bare_graphs_locally = prepare_notebook
 
 
 def _draw(graph: Any) -> Any:
