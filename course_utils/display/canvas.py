@@ -10,6 +10,7 @@ from typing import Any
 
 from pygraphviz import AGraph
 
+WIDEST = 568  # pixels: what JupyterLab leaves for a picture in a window 1024 wide
 # The page shows through, so nodes are filled, and lines are a grey that reads on white and black.
 LINE = "#7a8290"
 BLUE = {"color": "#5b8def", "fillcolor": "#dfeafe"}
@@ -26,10 +27,13 @@ def new_canvas(**layout: Any) -> AGraph:
     return canvas
 
 
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def markup(text: str) -> str:
     """Text for a label, in which Graphviz will find no tag, entity or escape."""
-    printable = "".join(character if character.isprintable() else " " for character in text)
-    return escape(printable).replace("\\", "\\\\")
+    return escape(printable(text)).replace("\\", "\\\\")
 
 
 def label(*lines: str) -> str:
@@ -49,6 +53,7 @@ def width_of(svg: str) -> int:
 
 def bundle(canvas: AGraph, text: str) -> dict[str, str]:
     """The drawing as SVG, as PNG (which is all that an untrusted notebook shows) and as text."""
+    canvas.graph_attr["size"] = f"{WIDEST / 96},10000"  # inches; a wider one is shrunk
     svg = as_svg(canvas)
     canvas.graph_attr["dpi"] = 96
     png = b64encode(_draw(canvas, "png")).decode()

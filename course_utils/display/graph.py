@@ -13,6 +13,7 @@ from course_utils.display.canvas import (
     AMBER,
     BLUE,
     LINE,
+    WIDEST,
     as_svg,
     bundle,
     label,
@@ -21,7 +22,9 @@ from course_utils.display.canvas import (
 )
 from course_utils.display.compiled import AnyGraph, require_compiled
 
-WIDEST = 900  # pixels; a drawing that is wider from left to right runs downwards instead
+MOST_NODES = 100  # with those of subgraphs; a larger drawing is slow and unreadable
+MOST_EDGES = 200
+SMALLEST_SCALE = 0.85  # a drawing that would have to shrink more runs downwards instead
 _NAMES = {START: "START", END: "END"}
 
 
@@ -33,14 +36,33 @@ def show_graph(graph: AnyGraph) -> None:
 
 def graph_bundle(graph: AnyGraph) -> dict[str, str]:
     """The drawing by MIME type. Its text form lists the edges, a conditional one as `-?->`."""
+    nodes, edges = _size(graph)
+    if nodes > MOST_NODES or edges > MOST_EDGES:
+        return {
+            "text/plain": f"Not drawn: this graph has {nodes:,} nodes and {edges:,} edges, and the "
+            f"limit is {MOST_NODES} nodes and {MOST_EDGES} edges. Draw one subgraph at a time, or "
+            "print graph.get_graph().draw_mermaid()."
+        }
     canvas = new_canvas(compound=True, rankdir="LR", nodesep=0.2, ranksep=0.38)
     _, _, lines = _add_graph(canvas, canvas, graph, "n")
-    if (across := width_of(as_svg(canvas))) > WIDEST:
+    if (across := width_of(as_svg(canvas))) * SMALLEST_SCALE > WIDEST:
         downwards = new_canvas(compound=True, rankdir="TB", nodesep=0.3, ranksep=0.3)
         _add_graph(downwards, downwards, graph, "n")
         if width_of(as_svg(downwards)) < across:
             canvas = downwards
     return bundle(canvas, "\n".join(lines))
+
+
+def _size(graph: AnyGraph) -> tuple[int, int]:
+    """Nodes and edges, counted from the builders: `get_graph` is itself slow on a large graph."""
+    nodes = edges = 0
+    for _, each in [("", graph), *graph.get_subgraphs(recurse=True)]:
+        nodes += len(getattr(each, "nodes", {}).keys() - {START})
+        if builder := getattr(each, "builder", None):
+            routers = [router for named in builder.branches.values() for router in named.values()]
+            edges += len(builder.edges) + sum(len(starts) for starts, _ in builder.waiting_edges)
+            edges += sum(len(part.ends or ()) for part in [*routers, *builder.nodes.values()])
+    return nodes, edges
 
 
 def _add_graph(

@@ -2,16 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from IPython.display import display
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.constants import START
 from langgraph.types import StateSnapshot
+from wcwidth import wcswidth, wrap
 
-from course_utils.display.canvas import AMBER, BLUE, LINE, bundle, markup, new_canvas
+from course_utils.display.canvas import AMBER, BLUE, LINE, bundle, markup, new_canvas, printable
 from course_utils.display.compiled import AnyGraph, require_compiled
 from course_utils.display.messages import content, speaker
 from course_utils.display.state import as_messages
@@ -20,6 +23,10 @@ from course_utils.errors import CourseError
 
 MOST_CHECKPOINTS = 40
 MOST_CHANGES = 4  # lines in one checkpoint's box
+MOST_ABREAST = 3  # branches; more of them stand in one column, joined by arrows at its side
+# Every fixed-width font has about this width, so text fits its box whichever font a browser has.
+FONT_SIZE, POINTS_A_COLUMN = 9, 5.5
+_stored = JsonPlusSerializer(pickle_fallback=True).dumps_typed  # not every value has a usable ==
 
 
 def show_history(graph: AnyGraph, config: RunnableConfig) -> None:
@@ -32,10 +39,12 @@ def show_history(graph: AnyGraph, config: RunnableConfig) -> None:
     for number, snapshot in enumerate(shown):
         children[place.get(_id(snapshot.parent_config))].append(number)
     tips = [number for number in range(len(shown)) if number not in children]
-    width = max(36, min(90, 124 // len(tips)))  # characters; branches stand side by side
+    abreast = len(tips) if len(tips) <= MOST_ABREAST else 1
+    width = min(90, 124 // abreast)  # characters kept of a change
+    columns = {1: 72, 2: 37, 3: 25}.get(len(tips), 56)  # in a line of a box
 
     canvas = new_canvas(nodesep=0.2, ranksep=0.17, ordering="out")
-    boxes = []
+    boxes, rows = [], []
     for number, snapshot in enumerate(shown):
         parent = by_id.get(_id(snapshot.parent_config))
         latest = snapshot is snapshots[0]
@@ -45,15 +54,25 @@ def show_history(graph: AnyGraph, config: RunnableConfig) -> None:
         if len(changes) > MOST_CHANGES:
             changes[MOST_CHANGES - 1 :] = [f"and {len(changes) - MOST_CHANGES + 1} more"]
         boxes.append([f"{title} | {status}", *changes])
+        rows.append(_rows(title, status, changes, columns))
         look = AMBER if (snapshot.metadata or {}).get("source") in ("update", "fork") else BLUE
-        text = _label(title, status, changes)
-        canvas.add_node(number, label=text, penwidth=2 if latest else 1, margin="0.1,0.03", **look)
-    inches = 0.3 + 0.066 * max(len(line) for box in boxes for line in box)
-    for node in canvas.nodes():  # boxes of one width line up
-        node.attr["width"] = inches
-    for above, below in children.items():
-        if above is not None:
-            canvas.add_edges_from((above, number) for number in below)
+        canvas.add_node(number, penwidth=2 if latest else 1, margin="0.1,0.06", **look)
+    widest = max(used for box in rows for used, _ in box)  # boxes of one width line up
+    for node, box in zip(canvas.nodes(), rows, strict=True):
+        cells = "".join(f'<tr><td align="left">{text}</td></tr>' for _, text in box)
+        table = (
+            f'border="0" cellspacing="0" cellpadding="1" width="{widest * POINTS_A_COLUMN + 2:.0f}"'
+        )
+        node.attr.update(label=f"<<table {table}>{cells}</table>>")
+        node.attr.update(fontname="monospace", fontsize=FONT_SIZE)
+    edges = [(up, down) for up, below in children.items() if up is not None for down in below]
+    if len(tips) > MOST_ABREAST:
+        for up, down in pairwise(range(len(shown))):
+            canvas.add_edge(up, down, weight=100, style="" if (up, down) in edges else "invis")
+        forks = [(up, down) for up, down in edges if down != up + 1]
+        canvas.add_edges_from(forks, tailport="e", headport="e", constraint=False)
+    else:
+        canvas.add_edges_from(edges)
 
     lines = list(_outline(children[None], children, boxes))
     if len(snapshots) > len(shown):
@@ -131,9 +150,13 @@ def _changes(snapshot: StateSnapshot, parent: StateSnapshot | None) -> Iterator[
             for message in new:
                 if message not in old:
                     yield f"{'edited' if message.id in earlier else '+'} {_brief(message)}"
-        # A key with a reducer starts out empty, which is no change.
-        elif describe(value) != describe(before[key]) if key in before else value not in ([], {}):
+        elif key not in before:
+            if value not in ([], {}):  # a key with a reducer starts out empty, which is no change
+                yield f"{key}: {describe(value)}"
+        elif describe(value) != describe(before[key]):
             yield f"{key}: {describe(value)}"
+        elif _stored(value) != _stored(before[key]):  # in a part that is not shown, such as an id
+            yield f"{key} (changed): {describe(value)}"
 
 
 def _record(values: Any) -> dict[str, Any]:
@@ -146,10 +169,18 @@ def _brief(message: BaseMessage) -> str:
     return f"{speaker(message).text}: {words}"
 
 
-def _label(title: str, status: str, changes: list[str]) -> str:
-    head = f'<b>{markup(title)}</b><font color="#55607a">    {markup(status)}</font>'
-    rows = "".join(f'<tr><td align="left">{row}</td></tr>' for row in [head, *map(markup, changes)])
-    return f'<<table border="0" cellspacing="0" cellpadding="1">{rows}</table>>'
+def _rows(title: str, status: str, changes: list[str], columns: int) -> list[tuple[int, str]]:
+    """The lines of a box, wrapped: the columns that each takes, and its markup."""
+    bold, grey = "<b>{}</b>", '<font color="#55607a">{}</font>'
+
+    def styled(style: str, text: str, indent: str = "") -> list[tuple[int, str]]:
+        lines = wrap(printable(text), columns, subsequent_indent=indent)
+        return [(wcswidth(line), style.format(markup(line))) for line in lines]
+
+    head = styled(bold, title) + styled(grey, status)
+    if (together := sum(used for used, _ in head) + 2) <= columns and len(head) == 2:
+        head = [(together, f"{head[0][1]}  {head[1][1]}")]
+    return head + [row for change in changes for row in styled("{}", change, "  ")]
 
 
 def _outline(

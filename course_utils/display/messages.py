@@ -13,18 +13,31 @@ from langchain_core.messages import (
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 
 from course_utils.display.table import Line, Row, Text, show_table
-from course_utils.display.values import describe_call
+from course_utils.display.values import count, describe_call
 from course_utils.tokens import as_conversation
+
+MOST_MESSAGES = 100
 
 
 def show_messages(messages: Iterable[MessageLikeRepresentation]) -> None:
     """Show who said what, with each tool call and its result."""
     conversation = as_conversation(messages, "show_messages")
-    show_table([message_row(m) for m in conversation] or [Row([[[Text("no messages", "note")]]])])
+    if len(conversation) <= MOST_MESSAGES:
+        rows = [*map(message_row, conversation)]
+    else:
+        gap = Row([[], [[Text(f"{count(len(conversation) - 80, 'message')} not shown", "note")]]])
+        rows = [*map(message_row, conversation[:20]), gap, *map(message_row, conversation[-60:])]
+    show_table(rows or [Row([[[Text("no messages", "note")]]])])
 
 
 def message_row(message: BaseMessage) -> Row:
     return Row([[[speaker(message)]], content(message)])
+
+
+def is_rejection(message: BaseMessage) -> bool:
+    """HumanInTheLoopMiddleware reports a person's "no" to the model as a tool's error."""
+    is_error = isinstance(message, ToolMessage) and message.status == "error"
+    return is_error and message.text.startswith("User rejected the tool call")
 
 
 def speaker(message: BaseMessage) -> Text:
@@ -34,7 +47,8 @@ def speaker(message: BaseMessage) -> Text:
         case AIMessage():
             return Text("ai", "green")
         case ToolMessage():
-            return Text("tool", "red" if message.status == "error" else "amber")
+            failed = message.status == "error" and not is_rejection(message)
+            return Text("tool", "red" if failed else "amber")
         case RemoveMessage():
             return Text("remove", "red")
     return Text(getattr(message, "role", message.type), "grey")
@@ -62,7 +76,8 @@ def content(message: BaseMessage) -> list[Line]:
             )
     first, *rest = lines or [[Text("(empty)", "note")]]
     if isinstance(message, ToolMessage):
-        outcome = Text("failed:" if message.status == "error" else "→", "note")
+        error = "not run:" if is_rejection(message) else "failed:"
+        outcome = Text(error if message.status == "error" else "→", "note")
         first = [*([Text(message.name, "code")] if message.name else []), outcome, *first]
     elif message.name:
         first = [Text(f"{message.name}:", "name"), *first]

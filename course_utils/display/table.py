@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Literal
 from unicodedata import east_asian_width
 
@@ -18,6 +18,7 @@ from course_utils.display.values import count
 
 FOLD_AT = 400  # characters; the rest of a long text opens on a click
 CUT_AT = 5000
+MOST_LINES = 100  # in one cell
 
 Tint = Literal["blue", "green", "amber", "red", "grey"]
 _RGB = {
@@ -84,12 +85,13 @@ def as_text(rows: Sequence[Row], header: Sequence[str] = ()) -> str:
 
 
 def _cell_html(cell: Cell) -> str:
-    return "".join(f"<div>{' '.join(map(_text_html, line))}</div>" for line in cell)
+    return "".join(f"<div>{' '.join(map(_text_html, line))}</div>" for line in _first(cell))
 
 
 def _text_html(part: Text) -> str:
     def styled(text: str) -> str:
-        html = re.sub(r"(?m)^ +| {2,}", lambda gap: "&nbsp;" * len(gap[0]), escape(text, False))
+        html = "<wbr>".join(escape(piece, False) for piece in _breakable(text))
+        html = re.sub(r"(?m)^ +| {2,}", lambda gap: "&nbsp;" * len(gap[0]), html)
         html = "<br>".join(html.splitlines())
         match part.style:
             case "plain":
@@ -114,7 +116,27 @@ def _text_html(part: Text) -> str:
 
 
 def _cell_lines(cell: Cell) -> list[str]:
-    return "\n".join(" ".join(_cut(part.text) for part in line) for line in cell).splitlines()
+    return "\n".join(
+        " ".join(_cut(part.text) for part in line) for line in _first(cell)
+    ).splitlines()
+
+
+def _first(cell: Cell) -> Cell:
+    if len(cell) <= MOST_LINES:
+        return cell
+    return [
+        *cell[:MOST_LINES],
+        [Text(f"{count(len(cell) - MOST_LINES, 'line')} not shown", "note")],
+    ]
+
+
+def _breakable(text: str) -> list[str]:
+    """Pieces between which a line may break, so that a long word cannot widen the table."""
+    # Single spaces break anyway, and so does Chinese; a run of spaces is kept together.
+    runs = re.finditer(r"(?:(?!(?<! ) (?! ))[^\n\u2e80-\u9fff]){31,}", text)
+    piece = re.compile(r".{1,30}?(?:[._/=,(-]|$)|.{15}")  # after punctuation, if there is any
+    cuts = [cut.start() for run in runs for cut in [*piece.finditer(text, *run.span())][1:]]
+    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
 
 
 def _cut(text: str) -> str:

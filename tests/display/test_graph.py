@@ -7,8 +7,7 @@ import pytest
 from langgraph.graph import END, START, StateGraph
 
 from course_utils import CourseError, show_graph
-from course_utils.display.canvas import width_of
-from course_utils.display.graph import WIDEST
+from course_utils.display.canvas import WIDEST, width_of
 from tests.display.graphs import AWKWARD, Markup, Trip, chain, lines, visit
 from tests.kernels import notebook_of, run_notebook
 
@@ -49,6 +48,22 @@ def test_a_drawing_fits_the_page(shown, nodes):
     svg = shown(show_graph, graph)["image/svg+xml"]
     assert width_of(svg) <= WIDEST
     assert int(ElementTree.fromstring(svg).get("height").removesuffix("pt")) < 50 * nodes
+
+
+def test_a_drawing_that_is_wide_either_way_is_shrunk(shown):
+    svg = shown(show_graph, chain(**{"long_name_" * 20: visit(1)}).compile())["image/svg+xml"]
+    assert WIDEST - 4 <= width_of(svg) <= WIDEST
+
+
+def test_a_graph_past_the_limits_is_not_drawn_and_says_so(shown):
+    inner = chain(**{f"stop_{n}": visit(n) for n in range(100)}).compile()
+    dense = chain(**{f"stop_{n}": visit(n) for n in range(15)})
+    for name in dense.nodes:
+        dense.add_conditional_edges(name, repr, list(dense.nodes))
+    for builder, size in [(chain(trip=inner), "101 nodes"), (dense, "240 edges")]:
+        [text] = shown(show_graph, builder.compile()).values()
+        assert size in text
+        assert "limit is 100 nodes and 200 edges" in text
 
 
 def test_a_node_that_nothing_leads_to_is_listed(shown):

@@ -1,12 +1,15 @@
+from uuid import uuid4
 from xml.etree import ElementTree
 
 import pytest
 from langchain.messages import AIMessage, HumanMessage, RemoveMessage
+from langchain_core.documents import Document
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import MessagesState
 from langgraph.types import Command, interrupt
 
 from course_utils import CourseError, show_history
+from course_utils.display.canvas import WIDEST, width_of
 from tests.display.graphs import AWKWARD, THREAD, chain, lines, visit
 
 
@@ -34,7 +37,8 @@ def test_a_fork_is_a_branch_of_the_tree(shown):
         "       stops: ['A', 'B']",
     ]
     assert bundle["image/svg+xml"].count('class="edge"') == 5
-    assert repr(AWKWARD) in "".join(ElementTree.fromstring(bundle["image/svg+xml"]).itertext())
+    drawn = "".join(ElementTree.fromstring(bundle["image/svg+xml"]).itertext())
+    assert repr(AWKWARD) in " ".join(drawn.split())  # it is wrapped
 
 
 def test_the_picture_depends_on_no_id_or_time_and_shows_the_whole_thread(shown):
@@ -48,6 +52,29 @@ def test_messages_added_edited_and_removed(shown):
     graph.update_state(THREAD, {"messages": [RemoveMessage("1"), AIMessage("Hey", id="2")]})
     changes = [line for line in lines(shown(show_history, graph, THREAD)) if "|" not in line]
     assert changes == ["+ human: Hi", "+ ai: Hello", "- 1 message", "edited ai: Hey"]
+
+
+@pytest.mark.parametrize(
+    "make", [uuid4, lambda: str(uuid4()), lambda: Document(f"{'x' * 80}{uuid4()}")]
+)
+def test_a_change_shows_even_in_a_part_that_is_left_out(shown, make):
+    first, second = make(), make()
+    writes = [lambda _, note=note: {"note": note} for note in (first, second, second)]
+    graph = chain(**dict(zip("abc", writes, strict=True))).compile(InMemorySaver())
+    graph.invoke({}, THREAD)
+    changes = [line for line in lines(shown(show_history, graph, THREAD)) if "|" not in line]
+    assert [line.partition(":")[0] for line in changes] == ["note", "note (changed)"]
+
+
+@pytest.mark.parametrize("branches", [2, 3, 8])
+def test_branches_fit_the_page_and_stay_readable(shown, branches):
+    graph, before_b = forked()
+    for _ in range(branches - 2):
+        graph.update_state(before_b, {"note": "a long note " * 20})
+    svg = shown(show_history, graph, THREAD)["image/svg+xml"]
+    assert width_of(svg) <= WIDEST
+    assert float(svg.partition("scale(")[2].split()[0]) > 0.75
+    assert svg.count('class="edge"') == svg.count('class="node"') - 1
 
 
 def test_a_pause_or_failure_shows_only_while_it_lasts(shown):

@@ -55,6 +55,30 @@ def test_long_text_folds_and_huge_text_is_cut_and_says_so(shown):
     assert len(bundle["text/html"]) < 10_000
 
 
+def test_a_long_conversation_shows_both_ends_and_says_so(shown):
+    assert len(lines(shown(show_messages, ["Hi"] * 100))) == 100
+    rows = lines(shown(show_messages, [str(n) for n in range(2000)]))
+    assert rows[19:22] == ["human 19", "1,920 messages not shown", "human 1940"]
+    assert len(rows) == 81
+    calls = [{"name": "fare", "args": {}, "id": str(n)} for n in range(150)]
+    assert lines(shown(show_messages, AIMessage("", tool_calls=calls)))[100:] == [
+        "50 lines not shown"
+    ]
+
+
+def test_a_long_word_may_break_and_stays_whole(shown):
+    text = "https://example.com/" + "<&>" * 30 + " " * 60 + "end"
+    html = shown(show_messages, [text])["text/html"]
+    assert text in Markup(html).text
+    assert max(len(Markup(piece).text) for piece in html.split("<wbr>")) <= 32
+
+
+def test_a_rejection_is_not_called_a_failure(shown):
+    text = "User rejected the tool call for `book` with reason: No"
+    rejection = ToolMessage(text, name="book", tool_call_id="1", status="error")
+    assert lines(shown(show_messages, rejection)) == [f"tool book not run: {text}"]
+
+
 def test_one_message_or_none(shown):
     assert lines(shown(show_messages, AIMessage("Hi"))) == ["ai Hi"]
     assert lines(shown(show_messages, [])) == ["no messages"]
