@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 from uuid import uuid4
@@ -13,11 +13,14 @@ from langgraph.types import Command, Interrupt
 from pydantic import ValidationError
 
 from course_utils.display.compiled import AnyGraph
-from course_utils.display.messages import content, speaker
-from course_utils.display.state import as_messages, pause_line
+from course_utils.display.forms import question_row
+from course_utils.display.messages import content, is_rejection, speaker
+from course_utils.display.state import as_messages
 from course_utils.display.table import Row, Text
-from course_utils.display.values import describe, describe_error, fields_of
+from course_utils.display.tracebacks import sentences
+from course_utils.display.values import fields_of
 from course_utils.errors import CourseError
+from course_utils.settings import redact, setting
 
 
 class Conversation:
@@ -25,6 +28,8 @@ class Conversation:
         self.pauses: list[Interrupt] = []  # waiting for an answer
         self.unfinished = False  # stopped by an error or a breakpoint, and able to carry on
         self.abandoned = False  # set it, and a run stops at its next event
+        # A guess, until a reply names its model: the graph may be older than the setting.
+        self.is_offline = setting("COURSE_MODEL").lower() in ("", "offline")
         self._graph = graph
         self._on_change = on_change
         self._is_async = needs_async(graph)
@@ -48,12 +53,11 @@ class Conversation:
         self._rows.append(_row(HumanMessage(text)))
         await self._run({"messages": [HumanMessage(text)]})
 
-    async def answer(self, value: Any) -> None:
+    async def answer(self, value: Any, words: Sequence[str] = ()) -> None:
         """Answer the first pause. One at a time, a refused answer cannot upset the others."""
         pause = self.pauses[0]
-        label, *question = pause_line(pause.value)
-        self._rows.append(Row([[[label]], [question]]))
-        self._rows.append(Row([[[Text("resume", "blue")]], [[Text(describe(value), "code")]]]))
+        self._rows.append(question_row(pause.value))
+        self._rows.append(Row([[[Text("answer", "blue")]], [[Text(line)] for line in words]]))
         await self._run(Command(resume={pause.id: value}))
 
     async def carry_on(self) -> None:
@@ -73,7 +77,7 @@ class Conversation:
             refused = is_invalid_resume(error)
             self.pauses = asked if refused else []
             self.unfinished = not refused and bool(self._graph.checkpointer)
-            self._rows.append(Row([[[Text("error", "red")]], [[Text(_explain(error))]]]))
+            self._rows.append(Row([[[Text("error", "red")]], [[Text(redact(_explain(error)))]]]))
         finally:
             self._drafts.clear()
 
@@ -102,6 +106,8 @@ class Conversation:
         data = part["data"]
         if part["type"] == "messages" and isinstance(chunk := data[0], AIMessageChunk):
             self._drafts[chunk.id] = self._drafts.get(chunk.id, "") + chunk.text
+            if model := chunk.response_metadata.get("model_name"):
+                self.is_offline = model == "offline"
         elif part["type"] == "updates" and not part["ns"] and "__interrupt__" in data:
             self.pauses += data["__interrupt__"]
             self.unfinished = not self.pauses
@@ -132,6 +138,13 @@ def needs_async(graph: AnyGraph) -> bool:
 
 
 def _row(message: BaseMessage) -> Row:
+    if is_rejection(message):  # its text is written for the model; the reason is already on show
+        return Row(
+            [[[speaker(message)]], [[Text(f"{message.name} was rejected, and did not run.")]]]
+        )
+    if message.type == "tool" and message.text.startswith("Note: a human reviewer replaced"):
+        result = message.text.partition("Tool response:\n")[2]  # likewise, after an edit
+        message = message.model_copy(update={"content": result or message.content})
     whole = message.type != "tool"
     lines = [[replace(part, whole=whole) for part in line] for line in content(message)]
     return Row([[[speaker(message)]], lines])
@@ -140,7 +153,8 @@ def _row(message: BaseMessage) -> Row:
 def _explain(error: Exception) -> str:
     if isinstance(error, ValidationError) and is_invalid_resume(error):
         faults = (
-            ": ".join([*map(str, fault["loc"][-1:]), fault["msg"]]) for fault in error.errors()
+            ": ".join([*map(str, fault["loc"][-1:]), fault["msg"].removeprefix("Value error, ")])
+            for fault in error.errors()
         )
         return f"That answer was refused. {'; '.join(faults)}"
-    return describe_error(error)
+    return sentences(error)

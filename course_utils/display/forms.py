@@ -1,26 +1,61 @@
 """The form in which a person answers a pause, built from what the pause asks for."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import ipywidgets as widgets
 from langgraph.types import Interrupt
 
-from course_utils.display.state import requested_actions
-from course_utils.display.table import Row, Text, as_html
-from course_utils.display.values import describe_call
+from course_utils.display.state import pause_line, requested_actions
+from course_utils.display.table import Line, Row, Text
+from course_utils.display.values import describe_call, fields_of, in_words
 from course_utils.errors import CourseError
 
 Schema = dict[str, Any]
+Entries = Mapping[str, str]  # what was typed or chosen, by the field's key
 _BLANK: Any = object()
+_HINTS = {
+    "integer": "A whole number",
+    "number": "A number",
+    "array": 'A list in JSON, like ["a", "b"]',
+    "object": 'An object in JSON, like {"a": 1}',
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    label: str = ""
+    options: Sequence[str] = ()  # buttons; with none, it is a text box
+    hint: str = ""
+    value: str = ""  # no choice is made at first, so that a hasty click approves nothing
+    when: tuple[str, str] | None = None  # shown only while that field has that option chosen
 
 
 @dataclass(frozen=True)
 class Form:
-    widget: widgets.Widget
-    read: Callable[[], Any]  # the answer; raises CourseError while the form is incomplete
+    fields: list[Field]
+    read: Callable[[Entries], Any]  # the answer; raises CourseError while the form is incomplete
+
+    def in_words(self, entries: Entries) -> list[str]:
+        """The answer as the person gave it, a line for each field that was filled in."""
+        return [
+            f"{field.label}: {text}" if field.label else text
+            for field in self.fields
+            if (text := entries[field.key].strip())
+            and (not field.when or entries[field.when[0]] == field.when[1])
+        ]
+
+
+def question_row(question: Any) -> Row:
+    label, *asked = pause_line(question)
+    lines: list[Line] = [asked]
+    if not requested_actions(question):
+        record = fields_of(question) or {}
+        lines = [[Text(f"{key}:", "name"), Text(in_words(value))] for key, value in record.items()]
+        lines = lines or [[Text(in_words(question))]]
+    return Row([[[label]], lines])
 
 
 def form_for(pause: Interrupt) -> Form:
@@ -33,63 +68,74 @@ def form_for(pause: Interrupt) -> Form:
         return _review(
             actions[0], list(allowed or [_resolve(schema, schema)["properties"]["type"]["const"]])
         )
+    policies = zip(actions, pause.value["review_configs"], strict=True)
     reviews = [
-        _review(action, policy["allowed_decisions"], titled=len(actions) > 1)
-        for action, policy in zip(actions, pause.value["review_configs"], strict=True)
+        _review(action, policy["allowed_decisions"], number if len(actions) > 1 else 0)
+        for number, (action, policy) in enumerate(policies, 1)
     ]
-    box = widgets.VBox([review.widget for review in reviews])
-    return Form(box, lambda: {"decisions": [review.read() for review in reviews]})
-
-
-def _review(action: dict[str, Any], allowed: Sequence[str], *, titled: bool = False) -> Form:
-    """One of HumanInTheLoopMiddleware's decisions."""
-    choice = _required(_choice({name: name for name in allowed}), "a decision")
-    as_json = json.dumps(action["args"], ensure_ascii=False, default=str)
-    arguments = widgets.Textarea(as_json, layout={"width": "auto", "display": "none"})
-    message = widgets.Text(
-        placeholder="What to tell the model", layout={"width": "auto", "display": "none"}
+    return Form(
+        [field for review in reviews for field in review.fields],
+        lambda entries: {"decisions": [review.read(entries) for review in reviews]},
     )
 
-    def reveal(_change: object) -> None:
-        arguments.layout.display = None if choice.read() == "edit" else "none"
-        message.layout.display = None if choice.read() in ("reject", "respond") else "none"
 
-    def read() -> dict[str, Any]:
-        decision = choice.read()
+def _review(action: dict[str, Any], allowed: Sequence[str], number: int = 0) -> Form:
+    """One of HumanInTheLoopMiddleware's decisions. It has a number if it is one of several."""
+    key, name = f"decision {number}", action["name"]
+    title = describe_call(name, action["args"]) if number else ""
+    choice = _required(_choice(key, title, {each: each for each in allowed}), "a decision")
+    arguments = {
+        argument: Field(f"{key}.{argument}", argument, value=_as_typed(value), when=(key, "edit"))
+        for argument, value in action["args"].items()
+    }
+    reason = Field(f"{key} reject", "reason", hint="Optional", when=(key, "reject"))
+    reply = Field(f"{key} respond", "reply", hint="What the tool says", when=(key, "respond"))
+
+    def read(entries: Entries) -> dict[str, Any]:
+        decision = choice.read(entries)
         if decision == "edit":
-            if not isinstance(edited := _from_json(arguments.value), dict):
-                raise CourseError(f"Write the arguments as a JSON object, like {as_json}")
-            return {"type": "edit", "edited_action": {"name": action["name"], "args": edited}}
-        if decision == "respond" or (decision == "reject" and message.value):
-            return {"type": decision, "message": message.value}
-        return {"type": decision}
+            edited = {
+                argument: _edited(field, entries[field.key], action["args"][argument])
+                for argument, field in arguments.items()
+            }
+            return {"type": "edit", "edited_action": {"name": name, "args": edited}}
+        message = entries.get(f"{key} {decision}", "").strip()
+        if decision == "respond" and not message:
+            raise CourseError("Give a reply first.")
+        return {"type": decision, "message": message} if message else {"type": decision}
 
-    choice.widget.observe(reveal, "index")
-    call = Text(describe_call(action["name"], action["args"]), "code")
-    title = [widgets.HTML(as_html([Row([[[call]]])]))] if titled else []
-    return Form(widgets.VBox([*title, choice.widget, arguments, message]), read)
+    return Form([*choice.fields, *arguments.values(), reason, reply], read)
 
 
-def _field(schema: Schema, root: Schema, *, nested: bool = False) -> Form:
+def _as_typed(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _edited(field: Field, text: str, original: Any) -> Any:
+    """An argument keeps its kind: a room "101" stays text, and a number must stay a number."""
+    if text == field.value:
+        return original
+    value = text if isinstance(original, str) else _from_json(text)
+    kinds = {type(value), type(original)}
+    if original is not None and len(kinds) > 1 and kinds != {int, float}:
+        raise CourseError(f"Write {field.label} in the same form as {field.value}.")
+    return value
+
+
+def _field(schema: Schema, root: Schema, name: str = "") -> Form:
     """Buttons for a choice, a line each for an object's fields, and a text box for the rest."""
     schema = _resolve(schema, root)
     kind = schema.get("type")
     if kind == "boolean":
-        return _choice({"yes": True, "no": False})
+        return _choice(name, name, {"yes": True, "no": False})
     if "enum" in schema or "const" in schema:
-        return _choice(
-            {str(option): option for option in schema.get("enum", [schema.get("const")])}
-        )
-    if schema.get("properties") and not nested:
+        options = schema.get("enum", [schema.get("const")])
+        return _choice(name, name, {str(option): option for option in options})
+    if schema.get("properties") and not name:
         return _record(schema, root)
-    hint = f"{kind}, as JSON" if kind in ("object", "array") else kind or "Your answer"
-    box = widgets.Text(
-        placeholder=str(schema.get("description", hint)),
-        layout={"width": "auto", "flex": "1 1 auto"},
-    )
 
-    def read() -> Any:
-        text = box.value.strip()
+    def read(entries: Entries) -> Any:
+        text = entries[name].strip()
         if not text:
             return _BLANK
         value = _from_json(text)
@@ -97,41 +143,34 @@ def _field(schema: Schema, root: Schema, *, nested: bool = False) -> Form:
         is_words = kind == "string" or (not schema and not isinstance(value, bool | dict | list))
         return text if is_words else value
 
-    return Form(box, read)
+    hint = schema.get("description") or _HINTS.get(str(kind), "Your answer")
+    return Form([Field(name, name, hint=str(hint))], read)
 
 
 def _record(schema: Schema, root: Schema) -> Form:
-    fields, lines = {}, []
-    for name, part in schema["properties"].items():
-        form = _field(part, root, nested=True)
-        fields[name] = (
-            _required(form, f"a value for {name}") if name in schema.get("required", []) else form
-        )
-        lines.append(widgets.HBox([widgets.Label(name, layout={"min_width": "7em"}), form.widget]))
+    parts = {name: _field(part, root, name) for name, part in schema["properties"].items()}
+    for name in parts.keys() & schema.get("required", []):
+        parts[name] = _required(parts[name], f"a value for {name}")
 
-    def read() -> dict[str, Any]:
-        return {
-            name: value for name, form in fields.items() if (value := form.read()) is not _BLANK
-        }
+    def read(entries: Entries) -> dict[str, Any]:
+        values = {name: part.read(entries) for name, part in parts.items()}
+        return {name: value for name, value in values.items() if value is not _BLANK}
 
-    return Form(widgets.VBox(lines), read)
+    return Form([field for part in parts.values() for field in part.fields], read)
 
 
-def _choice(options: dict[str, Any]) -> Form:
-    """Nothing is chosen at first, so that a hasty click approves nothing."""
-    buttons = widgets.ToggleButtons(
-        options=list(options), value=None, style={"button_width": "auto"}
-    )
-    return Form(buttons, lambda: options.get(buttons.value, _BLANK))
+def _choice(key: str, label: str, options: dict[str, Any]) -> Form:
+    field = Field(key, label, list(options))
+    return Form([field], lambda entries: options.get(entries[key], _BLANK))
 
 
 def _required(form: Form, what: str) -> Form:
-    def read() -> Any:
-        if (value := form.read()) is _BLANK:
+    def read(entries: Entries) -> Any:
+        if (value := form.read(entries)) is _BLANK:
             raise CourseError(f"Give {what} first.")
         return value
 
-    return Form(form.widget, read)
+    return Form(form.fields, read)
 
 
 def _resolve(schema: Schema, root: Schema) -> Schema:

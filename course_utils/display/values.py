@@ -42,6 +42,20 @@ def describe(value: Any, depth: int = 0) -> str:
     return _UUID.sub("<id>", text)
 
 
+def in_words(value: Any, depth: int = 0) -> str:
+    """A value for a person to read: no quotes, and brackets only around what is nested."""
+    record = fields_of(value)
+    if depth > 8 or (record is None and not isinstance(value, list | tuple)):
+        return value if isinstance(value, str) else describe(value, depth)
+    items = (
+        [(f"{k}: ", v) for k, v in record.items()]
+        if record is not None
+        else [("", v) for v in value]
+    )
+    text = ", ".join(name + in_words(item, depth + 1) for name, item in items)
+    return f"({text})" if depth else text
+
+
 def describe_call(name: str, arguments: Mapping[str, Any], depth: int = 0) -> str:
     return f"{name}({', '.join(f'{k}={describe(v, depth)}' for k, v in arguments.items())})"
 

@@ -3,7 +3,6 @@
 import asyncio
 from typing import Literal
 
-import ipywidgets as widgets
 import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware, wrap_model_call
@@ -11,15 +10,16 @@ from langchain.messages import AIMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import MessagesState
-from langgraph.types import interrupt
+from langgraph.types import Interrupt, interrupt
 from pydantic import BaseModel, Field
 
 from course_utils import CourseError, chat
+from course_utils.display.chat_box import ChatBox
 from course_utils.display.conversation import Conversation
-from course_utils.display.forms import form_for
+from course_utils.display.forms import form_for, question_row
 from course_utils.display.table import as_text
 from course_utils.offline.model import OfflineChatModel
-from tests.display.graphs import chain, lines, side_by_side, visit
+from tests.display.graphs import Markup, chain, lines, side_by_side, visit
 
 
 def talk_to(graph, context=None):
@@ -30,9 +30,12 @@ def transcript(conversation):
     return lines({"text/plain": as_text(conversation.rows)})
 
 
-def controls(widget, kind):
-    inside = [found for child in getattr(widget, "children", []) for found in controls(child, kind)]
-    return [widget] if isinstance(widget, kind) else inside
+def filled(form, *entered):
+    """What the browser would send, given a (label, text) pair for each field that is touched."""
+    entries, fields = {field.key: field.value for field in form.fields}, iter(form.fields)
+    for label, text in entered:
+        entries[next(field.key for field in fields if field.label == label)] = text
+    return entries
 
 
 def asking(question, schema=None):
@@ -152,15 +155,18 @@ async def paused_at(schema):
 
 async def test_a_schema_becomes_a_form_and_a_refused_answer_can_be_given_again():
     conversation, form = await paused_at(Order)
-    size, paid = controls(form.widget, widgets.ToggleButtons)
-    bikes, note = controls(form.widget, widgets.Text)
+    assert [field.hint or field.options for field in form.fields] == [
+        ["small", "large"],
+        ["yes", "no"],
+        "A whole number",
+        "Your answer",
+    ]
     with pytest.raises(CourseError, match="size"):
-        form.read()
-    size.value, paid.value, bikes.value = "large", "no", "0"
-    await conversation.answer(form.read())
+        form.read(filled(form))
+    chosen = ("size", "large"), ("paid", "no")
+    await conversation.answer(form.read(filled(form, *chosen, ("bikes", "0"))))
     assert transcript(conversation)[-1].endswith("bikes: Input should be greater than 0")
-    bikes.value, note.value = "2", "7"
-    await conversation.answer(form.read())
+    await conversation.answer(form.read(filled(form, *chosen, ("bikes", "2"), ("note", "7"))))
     assert transcript(conversation)[-1] == "ai Order(size='large', paid=False, bikes=2, note='7')"
 
 
@@ -176,8 +182,7 @@ async def test_a_schema_becomes_a_form_and_a_refused_answer_can_be_given_again()
 )
 async def test_typed_answers(schema, typed, answer):
     conversation, form = await paused_at(schema)
-    form.widget.value = typed
-    await conversation.answer(form.read())
+    await conversation.answer(form.read(filled(form, ("", typed))))
     assert transcript(conversation)[-1] == f"ai {answer!r}"
 
 
@@ -193,42 +198,94 @@ async def reviewing(mode, policy, request):
 
 @pytest.mark.parametrize("mode", ["batched", "per_call"])
 @pytest.mark.parametrize(
-    ("decision", "result"),
+    ("decision", "details", "result"),
     [
-        ("approve", "2 bikes rented"),
-        ("edit", "5 bikes rented"),
-        ("reject", "reason: Walk"),
-        ("respond", "rent → Walk"),
+        ("approve", [], "tool rent → 2 bikes rented"),
+        ("edit", [("bikes", "5")], "tool rent → 5 bikes rented"),
+        ("reject", [("reason", "Walk")], "tool rent was rejected, and did not run."),
+        ("respond", [("reply", "Walk")], "tool rent → Walk"),
     ],
 )
-async def test_each_decision_of_the_middleware(mode, decision, result):
+async def test_each_decision_of_the_middleware(mode, decision, details, result):
     conversation, form = await reviewing(mode, True, "rent(bikes=2)")
-    controls(form.widget, widgets.ToggleButtons)[0].value = decision
-    controls(form.widget, widgets.Textarea)[0].value = '{"bikes": 5}'
-    controls(form.widget, widgets.Text)[0].value = "Walk"
-    await conversation.answer(form.read())
-    assert result in "\n".join(transcript(conversation))
-    assert "paused to review rent(bikes=2)" in transcript(conversation)
+    entries = filled(form, ("", decision), *details)
+    await conversation.answer(form.read(entries), form.in_words(entries))
+    assert transcript(conversation)[2:-1] == [
+        "paused to review rent(bikes=2)",
+        f"answer {decision}",
+        *(f"{label}: {text}" for label, text in details),
+        result,
+    ]
 
 
 @pytest.mark.parametrize("mode", ["batched", "per_call"])
-async def test_only_allowed_decisions_are_offered_and_an_edit_must_be_json(mode):
+async def test_only_allowed_decisions_are_offered(mode):
     _, form = await reviewing(mode, {"allowed_decisions": ["edit"]}, "rent(bikes=2)")
-    [choice] = controls(form.widget, widgets.ToggleButtons)
-    assert choice.options == ("edit",)
-    choice.value = "edit"
-    controls(form.widget, widgets.Textarea)[0].value = "five"
-    with pytest.raises(CourseError, match="JSON"):
-        form.read()
+    assert form.fields[0].options == ["edit"]
+
+
+def test_an_edited_argument_keeps_its_kind_and_a_reason_reaches_the_model():
+    args = {"room": "101", "nights": 2, "guests": ["Mei"], "note": None}
+    request = {
+        "action_requests": [{"name": "book", "args": args}],
+        "review_configs": [{"allowed_decisions": ["edit", "reject", "respond"]}],
+    }
+    form = form_for(Interrupt(request))
+
+    def decide(decision, *details):
+        return form.read(filled(form, ("", decision), *details))["decisions"][0]
+
+    edit = decide("edit", ("room", "102"), ("guests", '["Mei", "李"]'))
+    assert edit["edited_action"]["args"] == {**args, "room": "102", "guests": ["Mei", "李"]}
+    assert decide("reject", ("reason", "Too far")) == {"type": "reject", "message": "Too far"}
+    for wrong in [("nights", "five"), ("nights", "true"), ("nights", ""), ("guests", "Mei")]:
+        with pytest.raises(CourseError, match=wrong[0]):
+            decide("edit", wrong)
+    with pytest.raises(CourseError, match="reply"):
+        decide("respond")
 
 
 async def test_two_calls_in_one_pause_get_a_decision_each():
     conversation, form = await reviewing("batched", True, "rent(bikes=2) and rent(bikes=3)")
-    first, second = controls(form.widget, widgets.ToggleButtons)
-    first.value, second.value = "reject", "approve"
-    await conversation.answer(form.read())
+    entries = filled(form, ("rent(bikes=2)", "reject"), ("rent(bikes=3)", "approve"))
+    await conversation.answer(form.read(entries))
     rented = [line for line in transcript(conversation) if line.startswith("tool rent →")]
     assert rented == ["tool rent → 3 bikes rented"]
+
+
+def test_a_question_is_shown_in_words():
+    row = question_row({"question": "Pets?", "party": [{"name": "Mei", "age": 30}]})
+    assert lines({"text/plain": as_text([row])}) == [
+        "paused question: Pets?",
+        "party: (name: Mei, age: 30)",
+    ]
+
+
+def box_for(graph):
+    return ChatBox(graph, None, asyncio.get_running_loop())
+
+
+async def test_a_double_click_does_not_answer_the_next_question():
+    box = box_for(chain(MessagesState, a=asking("A"), b=asking("B")).compile(InMemorySaver()))
+    await box.act({"do": "say", "text": "Go"})
+    click = {"do": "answer", "form": box.status["form"]["id"], "entries": {"": "yes"}}
+    await asyncio.gather(box.act(click), box.act(click))
+    await box.act(click)
+    assert box.status["phase"] == "paused"
+    assert Markup(box.status["form"]["question"]).text.strip() == "pausedB"
+
+
+async def test_the_offline_line_follows_the_model_that_answers(monkeypatch):
+    real = box_for(create_agent(OfflineChatModel(model_name="another")))
+    assert "course model" in real.status["footer"]
+    await real.act({"do": "say", "text": "Hello"})
+    assert not real.status["footer"]
+
+    monkeypatch.setenv("COURSE_MODEL", "local")
+    offline = box_for(create_agent(OfflineChatModel()))
+    assert not offline.status["footer"]
+    await offline.act({"do": "say", "text": "Hello"})
+    assert "course model" in offline.status["footer"]
 
 
 def test_mistakes_are_explained():
