@@ -249,6 +249,11 @@ async def lasting_handoff(build: Callable[..., Any]) -> None:
         reached.clear()
         config = {"configurable": {"thread_id": thread}}
         await relay.ainvoke({"messages": [HumanMessage(text)]}, config)
+        require(
+            route != ["booker"] or set(reached) != {"booker", "front desk"},
+            f"After the handoff I sent {text!r}, and it reached both the booker and the front "
+            "desk. A plain edge from START is always followed, even beside a conditional one.",
+        )
         expect(
             reached,
             route,

@@ -171,7 +171,7 @@ async def permission_middleware(enforce: Callable[..., Any]) -> None:
 )
 def repeated_runs(pass_rates: Callable[..., Any]) -> None:
     def rate(fact: str | None, replies: list[Any]) -> Any:
-        scripts = {"Is breakfast free?": ["Yes."] * len(replies), "How can I pay?": list(replies)}
+        scripts = {"When is check-in?": ["14:00."] * len(replies), "How can I pay?": list(replies)}
 
         def ask(question: str) -> Any:
             reply = scripts[question].pop(0) if scripts[question] else "Asked too often."
@@ -179,19 +179,19 @@ def repeated_runs(pass_rates: Callable[..., Any]) -> None:
                 raise reply
             return reply
 
-        cases = {"How can I pay?": fact, "Is breakfast free?": "Yes"}
+        cases = {"How can I pay?": fact, "When is check-in?": "14:00"}  # no letters, so no case
         rates = pass_rates(ask, cases, len(replies))
         require(
             isinstance(rates, dict) and rates.keys() == cases.keys(),
             f"Return a dictionary with one rate for each question. Got: {rates!r}",
         )
-        expect(rates["Is breakfast free?"], 1, "Every reply to one question held its fact.")
+        expect(rates["When is check-in?"], 1, "Every reply to one question held its fact.")
         return rates["How can I pay?"]
 
     good, down = "We accept Alipay.", ConnectionError("the provider is down")
     trials: list[tuple[str | None, list[Any], float, str]] = [
-        ("Alipay", [good, "In cash.", good, good], 0.75, "Ask anew for every run."),
-        ("Alipay", ["BY ALIPAY.", "by alipay"], 1, "Upper and lower case count as the same."),
+        ("Alipay", ["BY ALIPAY.", "by alipay"], 1, "Ignore case in the fact and the reply."),
+        ("Alipay", [good, "In cash.", good, good], 0.75, "Ask again for every run."),
         ("Alipay", [None, good], 0.5, "Handing over a question that has an answer is a failure."),
         (None, [None, None, None, good], 0.75, "Here only a hand-over passes."),
         ("Alipay", [down, good], 0.5, "A run that raises has failed, and still counts."),

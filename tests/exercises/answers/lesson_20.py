@@ -45,6 +45,7 @@ WRONG = {
     ],
     "lasting_handoff": [
         (', "active": "booker"', "", "I sent 'Two.'"),
+        ("builder.compile(", 'builder.add_edge(START, "front_desk").compile(', "A plain edge"),
         (
             'state.get("active", "front_desk")',
             '"booker" if len(state["messages"]) > 1 else "front_desk"',

@@ -21,9 +21,10 @@ WRONG = {
         (
             "sum(passes(question, fact) for _ in range(runs)) / runs",
             "passes(question, fact)",
-            "Ask anew",
+            "Ask again",
         ),
-        ("fact.lower() in reply.lower()", "fact in reply", "Upper and lower case"),
+        ("fact.lower() in reply.lower()", "fact in reply", "Ignore case"),
+        ("fact.lower() in", "fact in", "Ignore case in the fact"),
         ("reply is None and fact is None", "reply is None", "that has an answer is a failure"),
         ("reply is None and fact is None", "fact is None", "only a hand-over passes"),
         ("return False", "reply = None", "is not a hand-over"),
