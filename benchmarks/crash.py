@@ -1,6 +1,6 @@
 """Does the service lose or double anything when a worker and the database go down?
 
-    python benchmarks/crash.py [--users 30] [--turns 20]
+    python -m benchmarks.crash [--users 30] [--turns 20]
 
 Needs PostgreSQL's programs and pgvector. It starts its own server, and uses loopback only.
 """
@@ -65,7 +65,7 @@ def script(turns: int) -> list[tuple[str, str | None]]:
             stay = f"from {day} to {day + timedelta(days=1)} for 2 guests"
             lines.append((f"Book Wild Goose Inn {stay}.", day.isoformat()))
         else:
-            lines.append((f"My lucky number is {turn}.", None))
+            lines.append((f"My budget is {500 + turn} yuan.", None))
     return lines
 
 
@@ -121,7 +121,7 @@ async def bare_graph(database: ScratchDatabase, users: int, turns: int) -> Run:
                 {"messages": [("user", text)]},
                 {"configurable": {"thread_id": f"{user}/trip"}},
                 context=Context(user),
-                durability="sync",
+                durability="exit",
             )
 
         await converse(run, names, turns, say)

@@ -14,6 +14,7 @@ COMMANDS = {
     "model": "connect a model: on your computer, or hosted",
     "doctor": "check the install and the settings",
     "progress": "show the exercises passed, and what to do next",
+    "new": "write a project of your own, which stands alone",
     "bundle": "build a folder that sets the course up with no network",
     "refresh": "run lessons again and save their outputs (for authors)",
 }

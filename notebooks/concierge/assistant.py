@@ -1,12 +1,13 @@
 """The finished concierge of lesson 20: a supervisor whose tools are three specialists."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from langchain.agents import create_agent
-from langchain.agents.middleware import ModelCallLimitMiddleware
+from langchain.agents.middleware import ModelRequest, ModelResponse, wrap_model_call
 from langchain.chat_models import BaseChatModel
-from langchain.messages import HumanMessage
+from langchain.messages import AIMessage, HumanMessage
 from langchain.tools import BaseTool, ToolRuntime, tool
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph.state import CompiledStateGraph
@@ -34,6 +35,17 @@ BOOKING_PROMPT = (
 )
 
 
+@wrap_model_call
+async def limit_calls(
+    request: ModelRequest, call: Callable[[ModelRequest], Awaitable[ModelResponse]]
+) -> ModelResponse | AIMessage:
+    """Unlike `ModelCallLimitMiddleware`, this adds no nodes, and so no steps to run and save."""
+    turn = takewhile(lambda message: message.type != "human", reversed(request.messages))
+    if (calls := sum(message.type == "ai" for message in turn)) >= MOST_MODEL_CALLS:
+        return AIMessage(f"Model call limits exceeded: run limit ({calls}/{MOST_MODEL_CALLS})")
+    return await call(request)
+
+
 def build_concierge(
     model: BaseChatModel,
     search_tools: Sequence[BaseTool],
@@ -53,7 +65,7 @@ def build_concierge(
             model,
             tools,
             system_prompt=prompt,
-            middleware=[ModelCallLimitMiddleware(run_limit=MOST_MODEL_CALLS)],
+            middleware=[limit_calls],
             context_schema=Context,
             name=name,
             **memory,

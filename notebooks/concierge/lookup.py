@@ -11,6 +11,7 @@ from concierge.bookings import describe, list_bookings, required_store
 from concierge.context import Context, required
 
 Answer = Literal["approve", "exit"]
+MAY_BE_SHOWN = "May this traveller's bookings be shown? An administrator must approve."
 
 
 class Lookup(TypedDict, total=False):
@@ -23,7 +24,7 @@ def ask_administrator(
     state: Lookup, runtime: Runtime[Context]
 ) -> Command[Literal["read_bookings", "__end__"]]:
     question = {
-        "question": "May this traveller's bookings be shown? An administrator must approve.",
+        "question": MAY_BE_SHOWN,
         "user_id": state["user_id"],
         "answers": ["approve", "exit"],
     }

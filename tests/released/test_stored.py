@@ -48,6 +48,9 @@ async def test_the_service_has_its_thread_its_booking_and_its_waiting_approval(r
         thread = (await mei.get("/threads/trip")).json()
         assert thread["messages"] == release["thread"]["messages"]
         assert release["thread"]["pause"].items() <= thread["pause"].items()
+        assert (await mei.get("/threads")).json()["threads"] == [{"name": "trip"}]
+        [waiting] = (await ana.get("/approvals")).json()["approvals"]
+        assert (waiting["user"], waiting["pause_id"]) == ("mei", thread["pause_id"])
         approved = await ana.post("/threads/trip/resume?user=mei", json={"answer": "approve"})
         assert "Wild Goose Inn" in outcome(approved)["reply"]
         asked = await mei.post("/threads/trip/messages", json={"text": "What is my name?"})

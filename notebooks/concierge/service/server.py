@@ -1,26 +1,16 @@
-"""Puts the application together from the settings, and serves it."""
+"""Serves the concierge as the course's settings say."""
 
-import asyncio
-import socket
-from contextlib import AbstractAsyncContextManager
-from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
-import uvicorn
 from fastapi import FastAPI
-from uvicorn.config import LOGGING_CONFIG
-from uvicorn.supervisors import Multiprocess
 
+from agent_service import server
+from concierge.service import as_course_error
 from concierge.service.app import create_app
 from concierge.service.identity import read_secret
-from concierge.service.storage import Storage, stamp_format
 from course_utils import CourseError, chat_model
 from course_utils.settings import setting
-
-# Standard output carries only the address, for a program that starts the service to read.
-LOG_TO_STDERR = deepcopy(LOGGING_CONFIG)
-LOG_TO_STDERR["handlers"]["access"]["stream"] = "ext://sys.stderr"
 
 
 def serve(
@@ -30,28 +20,11 @@ def serve(
         sqlite = Path("concierge-data")
     if workers > 1 and sqlite:
         raise CourseError("Several workers need PostgreSQL: set COURSE_POSTGRES_URL, no --sqlite.")
-    # Meet any fault in the settings here, once, rather than in each worker.
-    chat_model()
-    # psycopg cannot work in the event loop that Windows uses by default.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        runner.run(_try_database(sqlite))
-    config = uvicorn.Config(
-        partial(_app, sqlite, confirm_bookings),
-        factory=True,
-        workers=workers,
-        loop="asyncio:SelectorEventLoop",
-        lifespan="on",
-        ws="none",
-        log_config=LOG_TO_STDERR,
-        timeout_worker_healthcheck=60,  # a worker cannot answer while it imports LangChain
-    )
-    with _listen(host, port) as listener:
-        shown = f"[{host}]" if ":" in host else host
-        print(f"Serving on http://{shown}:{listener.getsockname()[1]}", flush=True)
-        if workers > 1:
-            Multiprocess(config, [listener]).run()
-        else:
-            uvicorn.Server(config).run([listener])
+    chat_model()  # meets any fault in the settings once, rather than in each worker
+    with as_course_error():
+        server.serve(
+            partial(_app, sqlite, confirm_bookings), _database(sqlite), host, port, workers
+        )
 
 
 def _app(sqlite: Path | None, confirm_bookings: bool) -> FastAPI:
@@ -60,7 +33,7 @@ def _app(sqlite: Path | None, confirm_bookings: bool) -> FastAPI:
     )
 
 
-def _database(sqlite: Path | None) -> AbstractAsyncContextManager[Storage]:
+def _database(sqlite: Path | None) -> server.Database:
     if sqlite:
         from concierge.service.sqlite import open_sqlite
 
@@ -68,20 +41,3 @@ def _database(sqlite: Path | None) -> AbstractAsyncContextManager[Storage]:
     from concierge.service.postgres import open_postgres
 
     return open_postgres(setting("COURSE_POSTGRES_URL"))
-
-
-async def _try_database(sqlite: Path | None) -> None:
-    async with _database(sqlite) as storage:
-        await stamp_format(storage.store)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except (OSError, OverflowError) as error:
-        raise CourseError(
-            f"Cannot listen on {host}, port {port}: {error}. --port 0 picks a free port."
-        ) from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # send each token at once
-    return listener

@@ -1,62 +1,16 @@
-"""Storage in a folder of SQLite files, for one process."""
+"""The concierge's data in a folder."""
 
-import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
-from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
-from langgraph.store.sqlite.aio import AsyncSqliteStore
-
-from concierge.service.storage import Saver, Storage, ThreadBusy
-from course_utils import CourseError
+from agent_service import sqlite
+from agent_service.storage import Storage
+from concierge.service import as_course_error
 
 
 @asynccontextmanager
 async def open_sqlite(folder: Path) -> AsyncIterator[Storage]:
-    held: set[str] = set()
-
-    @asynccontextmanager
-    async def hold(thread_id: str) -> AsyncIterator[Saver]:
-        if thread_id in held:
-            raise ThreadBusy
-        held.add(thread_id)
-        try:
-            yield saver
-        finally:
-            held.remove(thread_id)
-
-    with _sole_use_of(folder):
-        # A file each: SQLite has one writer to a file, and these two write at the same time.
-        async with (
-            AsyncSqliteSaver.from_conn_string(str(folder / "threads.sqlite")) as saver,
-            AsyncSqliteStore.from_conn_string(str(folder / "store.sqlite")) as store,
-        ):
-            try:
-                await saver.setup()
-                await store.setup()
-            except sqlite3.DatabaseError as error:
-                raise _unusable(folder, error) from None
-            yield Storage(store, saver, hold, outages=(sqlite3.OperationalError,))
-
-
-@contextmanager
-def _sole_use_of(folder: Path) -> Iterator[None]:
-    """Keep out a second process, which could not see `held`. The lock dies with its process."""
-    with ExitStack() as stack:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            lock = stack.enter_context(closing(sqlite3.connect(folder / "lock", timeout=1)))
-            lock.execute("BEGIN EXCLUSIVE")
-        except (OSError, sqlite3.DatabaseError) as error:
-            if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
-                raise _unusable(folder, error) from None
-            raise CourseError(
-                f"Another service is using {folder}. Stop it, or set COURSE_POSTGRES_URL: "
-                "several processes can share PostgreSQL."
-            ) from None
-        yield
-
-
-def _unusable(folder: Path, error: Exception) -> CourseError:
-    return CourseError(f"Cannot keep data in {folder}: {error}. Name another folder with --sqlite.")
+    with as_course_error():
+        async with sqlite.open_sqlite(folder) as storage:
+            yield storage

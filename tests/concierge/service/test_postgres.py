@@ -58,8 +58,8 @@ def test_a_turn_that_lost_its_lock_in_a_restart_cannot_overwrite_the_next(model,
             assert outcome(await say(mei, "Thanks"))
             gate.opened.set()
             assert events(await stale)[-1][1]["status"] == 503
-            assert await said(mei) == ["Hello", "Thanks"]
-            assert len((await mei.get("/threads/trip")).json()["messages"]) == 4
+            assert await said(mei) == ["Thanks"]  # "Hello" was never acknowledged
+            assert len((await mei.get("/threads/trip")).json()["messages"]) == 2
 
     in_selector_loop(scenario())
 

@@ -12,5 +12,5 @@ async def test_data_is_stamped_and_a_newer_format_is_refused(tmp_path):
         await stamp_format(storage.store)
         assert (await storage.store.aget(("service",), "format")).value == {"version": 1}
         await storage.store.aput(("service",), "format", {"version": 2})
-        with pytest.raises(CourseError, match="newer course"):
+        with pytest.raises(CourseError, match="newer version"):
             await stamp_format(storage.store)

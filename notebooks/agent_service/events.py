@@ -10,19 +10,15 @@ from typing import Any
 from fastapi import HTTPException
 from fastapi.sse import EventSourceResponse, format_sse_event
 
-from concierge.service.storage import Storage, ThreadBusy
-from concierge.service.turns import Conflict, OnToken, Outcome
-from course_utils.settings import redact
+from .errors import TRY_AGAIN
+from .spec import Service
+from .storage import ThreadBusy
 
-log = logging.getLogger("concierge")
-
-TRY_AGAIN = {"Retry-After": "1"}
+log = logging.getLogger(__package__)
 
 
 async def stream_turn(
-    turn: Callable[[OnToken], Awaitable[Outcome]],
-    storage: Storage,
-    running: set[asyncio.Task[None]],
+    turn: Callable[[Callable[[str], None]], Awaitable[Any]], state: Any, user_id: str
 ) -> EventSourceResponse:
     """Send `token` events, then `done` or `error`. A caller who hangs up does not stop the turn."""
     events: asyncio.Queue[tuple[str, Any]] = asyncio.Queue()
@@ -32,11 +28,14 @@ async def stream_turn(
             outcome = await turn(lambda text: events.put_nowait(("token", {"text": text})))
             events.put_nowait(("done", outcome))  # only now: saved, and the thread is free again
         except Exception as error:
-            events.put_nowait(("error", explain(error, storage)))
+            events.put_nowait(("error", explain(error, state)))
+        finally:
+            state.limits.end_turn(user_id)
 
+    state.limits.start_turn(user_id)
     task = asyncio.create_task(run())
-    running.add(task)
-    task.add_done_callback(running.discard)
+    state.running.add(task)
+    task.add_done_callback(state.running.discard)
 
     # Until the first event no status has been sent, so a refusal can still be an HTTP error.
     first = await events.get()
@@ -56,15 +55,20 @@ async def stream_turn(
     return EventSourceResponse(body(), headers=unbuffered)
 
 
-def explain(error: Exception, storage: Storage) -> HTTPException:
+def explain(error: Exception, state: Any) -> HTTPException:
     """What a caller may know about a failure. The details go to the log, without any key."""
+    if isinstance(error, HTTPException):
+        return error
     if isinstance(error, ThreadBusy):
         return HTTPException(409, "This thread is busy with another request.", TRY_AGAIN)
-    if isinstance(error, Conflict):
-        return HTTPException(409, str(error))
-    log.error(redact("".join(traceback.format_exception(error))))
-    if isinstance(error, storage.outages):
+    log_failure(error, state.service)
+    if isinstance(error, state.storage.outages):
         return HTTPException(503, "The database is away. Send the same request again.", TRY_AGAIN)
+    advice = "Send the same request again, or a new message."
     if isinstance(error, TimeoutError):
-        return HTTPException(504, "The turn took too long. Send the same request again.")
-    return HTTPException(500, "The turn failed; the log says why. Send the same request again.")
+        return HTTPException(504, f"The turn took too long. {advice}")
+    return HTTPException(500, f"The turn failed; the log says why. {advice}")
+
+
+def log_failure(error: Exception, service: Service) -> None:
+    log.error(service.redact("".join(traceback.format_exception(error))))

@@ -1,0 +1,1 @@
+"""The agent, and the few lines that give it to the service."""
