@@ -55,7 +55,7 @@ def chinese_recall(rag: ModuleType) -> tuple[list[dict[str, Any]], list[dict[str
     )
     chunks = splitter.split_documents(load_documents(data_path("handbook_zh.pdf")))
     index = rag.FAISS.from_documents(chunks, rag.embedder)
-    rag.vectors |= {q["question"]: rag.embedder.embed_query(q["question"]) for q in answerable}
+    rag.vectors.update({q["question"]: rag.embedder.embed_query(q["question"]) for q in answerable})
     return items, [item for item in answerable if rag.is_retrieved(item, index, 4)]
 
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from course_utils.display import draw_bare_graphs_locally as _draw_bare_graphs_locally
+from course_utils.display import prepare_notebook as _prepare_notebook
 from course_utils.errors import CourseError
 from course_utils.paths import data_path
 
@@ -64,4 +64,4 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f"course_utils.{_MODULE_OF[name]}"), name)
 
 
-_draw_bare_graphs_locally()
+_prepare_notebook()

@@ -20,9 +20,6 @@ def prepare_notebook() -> None:
         shell.set_custom_exc((CourseError, BaseExceptionGroup), show_briefly)
 
 
-draw_bare_graphs_locally = prepare_notebook
-
-
 def _draw(graph: Any) -> Any:
     from course_utils.display.graph import graph_bundle
 

@@ -22,7 +22,8 @@ def join_spaced_lines(lines: list[Line], page_width: float) -> list[Line]:
     # A line that stops in mid-sentence shows which spacing is the one inside paragraphs.
     inside = [pitch for at, pitch in wraps.items() if not ENDS_SENTENCE.search(lines[at].text)]
     wrapped = {at for at, pitch in wraps.items() if inside and pitch < min(inside) * 1.15}
-    joined, renumbered = list(lines), {}
+    joined = list(lines)
+    renumbered: dict[int, int] = {}
     for at in sorted(wrapped):
         before, line = joined[at], joined[at + 1]
         renumbered[line.block] = renumbered.get(before.block, before.block)

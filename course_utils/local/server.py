@@ -9,6 +9,8 @@ import threading
 def serve(path: str, key: str, context: int, threads: int) -> None:
     import xllamacpp
 
+    # After the import: on Windows, loading a library can hang while a pipe is being read.
+    threading.Thread(target=end_with_parent, daemon=True).start()
     params = xllamacpp.CommonParams()
     params.model.path = path
     params.hostnames, params.port, params.api_keys, params.ui = ["127.0.0.1"], 0, [key], False
@@ -33,5 +35,4 @@ def end_with_parent() -> None:
 
 if __name__ == "__main__":
     request = json.loads(input())  # not on the command line, where other users could read the key
-    threading.Thread(target=end_with_parent, daemon=True).start()
     serve(**request)

@@ -17,11 +17,12 @@ from course_utils.providers.real_model import RealModel
 class OpenAIStyle(RealModel):
     @classmethod
     def connect(cls, endpoint: Endpoint, auth: Any = None) -> Self:
-        options = _connection(endpoint, auth) | {"stream_chunk_timeout": endpoint.timeout}
+        options = _connection(endpoint, auth)
+        options |= {"stream_chunk_timeout": endpoint.timeout, "stream_usage": True}
         if endpoint.provider != "openai":
             # Otherwise create_agent would send these servers a json_schema, which most refuse.
             options |= {"use_responses_api": False, "profile": {"structured_output": False}}
-        return cls(**options | {"stream_usage": True})
+        return cls(**options)
 
 
 class OpenAI(OpenAIStyle, ChatOpenAI):
