@@ -45,7 +45,8 @@ def node_bill(tokens_by_node: Callable[..., Any]) -> None:
         return {"rounds": state["rounds"] - 1}
 
     def review(state: _Draft) -> None:
-        RunnableLambda(lambda _: _spend(40, 5), name="ask_editor").invoke(None)
+        editor: RunnableLambda[str, None] = RunnableLambda(lambda _: _spend(40, 5), name="editor")
+        editor.invoke("Is it good?")
 
     builder = StateGraph(_Draft).add_sequence([write, review]).add_edge(START, "write")
     builder.add_conditional_edges("review", lambda state: "write" if state["rounds"] else END)
