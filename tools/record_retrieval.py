@@ -8,12 +8,13 @@ models once. Run it again when the handbooks, the questions or the lesson's sear
 
 import hashlib
 import json
+from itertools import accumulate
 from types import ModuleType
 from typing import Any
 
 from course_utils.files import write_atomically
-from course_utils.paths import DATA
-from tools.lesson_code import run_lesson
+from course_utils.paths import DATA, NOTEBOOKS
+from tools.lesson_code import cells_of, run_lesson
 
 MODELS = {
     "en": ("sentence-transformers/all-MiniLM-L6-v2", "cross-encoder/ms-marco-MiniLM-L6-v2"),
@@ -47,6 +48,17 @@ def score(name: str, pairs: list[tuple[str, str]]) -> list[float]:
     return [model(**tokenizer(*pair, return_tensors="pt")).logits.item() for pair in pairs]
 
 
+def nearest_by_sentence(lesson: ModuleType, language: str, questions: list[str]) -> dict[str, Any]:
+    """Rank the chunks by the best sentence in each."""
+    split = [lesson.sentences_of(text) for text in lesson.texts[language]]
+    sentences = [sentence for chunk in split for sentence in chunk]
+    vectors = lesson.np.array(embed(MODELS[language][0], sentences + questions))
+    similarities = vectors[len(sentences) :] @ vectors[: len(sentences)].T
+    starts = [0, *accumulate(map(len, split))][:-1]
+    best = lesson.np.maximum.reduceat(similarities, starts, axis=1)
+    return dict(zip(questions, map(lesson.best_first, best), strict=True))
+
+
 def record(lesson: ModuleType, language: str) -> dict[str, Any]:
     (embedder, reranker), texts = MODELS[language], lesson.texts[language]
     questions = [item["question"] for item in lesson.tuning[language] + lesson.held_out[language]]
@@ -63,11 +75,14 @@ def record(lesson: ModuleType, language: str) -> dict[str, Any]:
     for (question, at), value in zip(pairs, values, strict=True):
         scores[question][at] = round(value, 3)
     about = {"embedder": embedder, "reranker": reranker, "chunks": digest(texts)}
-    return about | {"nearest": nearest, "scores": scores}
+    by_sentence = nearest_by_sentence(lesson, language, questions)
+    return about | {"nearest": nearest, "scores": scores, "nearest_by_sentence": by_sentence}
 
 
 def main() -> None:
-    lesson, _ = run_lesson(29, through="fuse")
+    lesson, _ = run_lesson(29, through="fuse")  # the cells after this one read the recording
+    [path] = NOTEBOOKS.glob("29_*.ipynb")
+    exec(next(cell.source for cell in cells_of(path) if cell.id == "sentences"), vars(lesson))
     recording = {"version": 1} | {language: record(lesson, language) for language in MODELS}
     text = json.dumps(recording, ensure_ascii=False, separators=(",", ":"))
     write_atomically(DATA / "retrieval_scores.json", f"{text}\n".encode())
