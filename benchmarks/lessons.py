@@ -24,10 +24,11 @@ from course_utils.settings import OFFLINE_SETTINGS
 LESSONS_BETWEEN_FLOORS = 5  # so that the floor sees the same drift in load as the lessons
 # What is measured, over which lessons, and the most that it may be, in floors.
 BARS: list[tuple[str, Callable[[list[float]], float], range, float]] = [
-    ("Median lesson", median, range(26), 1.3),
+    ("Median lesson", median, range(100), 1.3),
     ("Slowest of lessons 19-21", max, range(19, 22), 4.0),
     ("Slowest of lessons 22-25", max, range(22, 26), 6.0),
-    ("Whole course, per lesson", mean, range(26), 2.0),
+    ("Slowest of lessons 26-31", max, range(26, 32), 3.0),
+    ("Whole course, per lesson", mean, range(100), 2.0),
 ]
 IMPORT_BAR = 1 / 20
 

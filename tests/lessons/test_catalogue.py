@@ -40,7 +40,7 @@ def test_a_lesson_with_a_model_tests_its_main_result_and_offline_it_holds(lesson
     assert "did something else" not in text_of(cell)
 
 
-@each(lessons()[number] for number in (1, 11, 17, 21, 24))
+@each(lessons()[number] for number in (1, 11, 17, 21, 24, 26, 31))
 def test_a_recording_is_of_the_cell_as_it_stands_and_is_shown(lesson):
     [cell] = tagged(lesson, "recorded")
     recording = json.loads((DATA / "recordings" / f"{lesson.number:02}.json").read_bytes())
