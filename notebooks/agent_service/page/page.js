@@ -5,6 +5,7 @@ const $ = (id) => document.getElementById(id);
 const randomId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 const sleep = (seconds) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
 const pathOf = (name) => `threads/${encodeURIComponent(name)}`;
+const showEnd = () => scrollTo(0, document.body.scrollHeight);
 let thread, busy = false, approves = false, unsent = null, shown = {};
 
 class Refused extends Error {}
@@ -75,7 +76,7 @@ async function act(action) {
 
 function addMessage({ role, text }) {
   const bubble = $("messages").appendChild(element("p", { className: role }, text));
-  $("compose").scrollIntoView({ block: "end" });
+  showEnd();
   return bubble;
 }
 
@@ -99,6 +100,7 @@ async function showThread() {
   $("pause").replaceChildren(!state.pause_id ? "" : state.may_answer
     ? answerForm(state, "Your answer is needed", answer)
     : element("div", { className: "question" }, element("p", {}, element("b", {}, `Waiting for: ${state.approver}`), "\n", questionOf(state))));
+  if (state.pause_id) showEnd();
 }
 
 async function showInbox() {
@@ -145,7 +147,7 @@ async function send(text) {
   const bubble = addMessage({ role: "assistant", text: "…" });
   shown.thread = null;
   try {
-    await takeTurn(`${pathOf(thread)}/messages`, unsent, (soFar) => (bubble.textContent = soFar));
+    await takeTurn(`${pathOf(thread)}/messages`, unsent, (soFar) => { bubble.textContent = soFar; showEnd(); });
     unsent = null;
   } catch (error) {
     $("text").value ||= text;
