@@ -1,7 +1,7 @@
 """Count the model calls and tokens of each lesson: python -m benchmarks.usage [1 2 ...]
 
-Each lesson runs once, without its exercises, on the offline model; calls from a child process are
-not seen. Tokens are `count_tokens` estimates, tool schemas included. The offline model is terse: a
+Each lesson runs once, without its exercises, on the offline model. Only calls to `chat_model()`
+in the kernel count. Tokens are `count_tokens` estimates, tool schemas included. The offline model is terse: a
 real model writes more, and later turns then read more too.
 """
 
@@ -18,18 +18,19 @@ from course_utils.paths import NOTEBOOKS
 from course_utils.settings import OFFLINE_SETTINGS
 
 METER = """
-import course_utils.offline.model as _offline
-_usage, _reply = [0, 0, 0], _offline.OfflineChatModel._reply
+import course_utils.providers.chat as _chat
+from course_utils import count_tokens as _count
+_usage = [0, 0, 0]
 
-def _metered(self, messages, **options):
-    from course_utils import count_tokens
-    reply, tools = _reply(self, messages, **options), options.get("tools")
-    _usage[0] += 1
-    _usage[1] += count_tokens([*messages, str(tools)] if tools else messages)
-    _usage[2] += count_tokens(reply)
-    return reply
+class _Metered(_chat.OfflineChatModel):
+    def _reply(self, messages, **options):
+        reply, tools = super()._reply(messages, **options), options.get("tools")
+        _usage[0] += 1
+        _usage[1] += _count([*messages, str(tools)] if tools else messages)
+        _usage[2] += _count(reply)
+        return reply
 
-_offline.OfflineChatModel._reply = _metered
+_chat.OfflineChatModel = _Metered
 """
 
 

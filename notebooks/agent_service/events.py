@@ -52,7 +52,8 @@ async def stream_turn(
         yield format_sse_event(event=name, data_str=json.dumps(data))
 
     unbuffered = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-    return EventSourceResponse(body(), headers=unbuffered)
+    # A kept connection stays with one process, however busy. A new one goes to whichever is free.
+    return EventSourceResponse(body(), headers=unbuffered | {"Connection": "close"})
 
 
 def explain(error: Exception, state: Any) -> HTTPException:

@@ -1,10 +1,12 @@
 """Choose the database, and serve an application."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -39,7 +41,7 @@ def serve(
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.run(_try(database))
     config = uvicorn.Config(
-        make_app,
+        partial(_settled, make_app),
         factory=True,
         workers=workers,
         loop="asyncio:SelectorEventLoop",
@@ -55,6 +57,14 @@ def serve(
             Multiprocess(config, [listener]).run()
         else:
             uvicorn.Server(config).run([listener])
+
+
+def _settled(make_app: Callable[[], FastAPI]) -> FastAPI:
+    """Spare the garbage collector the libraries' objects, and call it less often in a turn."""
+    app = make_app()
+    gc.freeze()
+    gc.set_threshold(50_000)
+    return app
 
 
 async def _try(database: Database) -> None:
