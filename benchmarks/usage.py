@@ -1,8 +1,8 @@
 """Count the model calls and tokens of each lesson: python -m benchmarks.usage [1 2 ...]
 
-Each lesson runs once, without its exercises, on the offline model. Only calls to `chat_model()`
-in the kernel count. Tokens are `count_tokens` estimates, tool schemas included. The offline model is terse: a
-real model writes more, and later turns then read more too.
+Each lesson runs once, without its exercises, on the offline model. Only calls to `chat_model()` in
+the kernel count. Tokens are `count_tokens` estimates, tool schemas included. The offline model is
+terse: a real model writes more, and later turns then read more too.
 """
 
 import argparse
