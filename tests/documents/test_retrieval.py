@@ -26,7 +26,8 @@ def report(embeddings):
     )
     print(printed)
     assert f"Embeddings: {embeddings} " in printed
-    rows = [line.strip("| ").split(" | ") for line in printed.splitlines()[2:] if "|" in line]
+    english = printed.partition("The Chinese handbook")[0]
+    rows = [line.strip("| ").split(" | ") for line in english.splitlines()[2:] if "|" in line]
     return {name: [int(count) for count in counts] for name, *counts in rows}
 
 

@@ -33,7 +33,8 @@ def every_import():
         elif isinstance(node, ast.ImportFrom) and not node.level:
             modules.add(node.module)
     optional = ("fastembed", "huggingface_hub", "xllamacpp")
-    return "import " + ", ".join(sorted(name for name in modules if not name.startswith(optional)))
+    left_out = (*optional, "assistant", "checklist")  # these two come from `course new`
+    return "import " + ", ".join(sorted(name for name in modules if not name.startswith(left_out)))
 
 
 def assert_course_works(venv, home, lessons):

@@ -36,7 +36,7 @@ def test_a_lesson_opens_as_the_catalogue_says_and_links_the_help(lesson):
 @each(filter(uses_a_model, lessons()))
 def test_a_lesson_with_a_model_tests_its_main_result_and_offline_it_holds(lesson):
     [cell] = tagged(lesson, "main-result")
-    assert "note_unless(" in cell.source
+    assert "note_unless(" in cell.source or "expect=" in cell.source  # a wrapper's argument
     assert "did something else" not in text_of(cell)
 
 

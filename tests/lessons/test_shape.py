@@ -44,7 +44,8 @@ def test_outputs_hold_no_error_warning_or_local_path(path):
         assert all(output.output_type != "error" for output in cell.outputs)
         assert not re.search(r"site-packages|ipykernel_\d|/tmp/| at 0x[0-9a-f]+", text_of(cell))
         for output in cell.outputs:
-            assert "data" not in output or "text/plain" in output.data  # for nbval to compare
+            # For nbval to compare. A chat box is saved with no data at all.
+            assert not output.get("data") or "text/plain" in output.data
 
 
 def test_opens_with_its_number_and_minutes(path):
