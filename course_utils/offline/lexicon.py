@@ -1,6 +1,7 @@
 """Every word that the offline model knows, English and Chinese side by side."""
 
 import re
+from functools import cached_property
 
 
 def listed(text: str) -> list[str]:
@@ -18,7 +19,12 @@ class Phrases:
             return "|".join(whole).replace("'", "['’]?") or "(?!)"
 
         self.pattern = either(f"{english} {chinese}")
-        self._regex = re.compile(f"{either(but_not)}|({self.pattern})", re.I)
+        self._misleading = either(but_not)
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        """Compiled on first use: all of them together would slow the start of every lesson."""
+        return re.compile(f"{self._misleading}|({self.pattern})", re.I)
 
     def find(self, text: str) -> re.Match[str] | None:
         return next((match for match in self._regex.finditer(text) if match[1]), None)
