@@ -67,11 +67,12 @@ def run(args: argparse.Namespace) -> int:
 
 def choose() -> str:
     print(f"Now: {settings.redact(settings.setting('COURSE_MODEL') or 'offline')}\n")
-    for number, (name, cost) in enumerate(CHOICES.items(), 1):
-        print(f"{number}  {name:24} {cost}")
+    numbered = {str(number): name for number, name in enumerate(CHOICES, 1)}
+    for number, name in numbered.items():
+        print(f"{number}  {name:24} {CHOICES[name]}")
     print("\nThe whole course sends about 150,000 tokens; see your provider's price for those.")
     typed = ask("A number or a setting (Enter keeps it as it is): ")
-    chosen = dict(zip("1234567", CHOICES, strict=True)).get(typed, typed)
+    chosen = numbered.get(typed, typed)
     return chosen.replace("NAME", ask("The model's name: ")) if ":NAME" in chosen else chosen
 
 

@@ -142,10 +142,8 @@ class RealModel(BaseChatModel):
         """Spell a request for this server. If it refuses a part that we chose, do without that."""
         messages, options = [*map(replies.sendable, messages)], dict(options)
         force = self._force(messages, options, again)
-        ours = {
-            k: v for k, v in PROVIDERS[self.endpoint.provider].sends.items() if k not in options
-        }
-        ours = {name: value for name, value in ours.items() if name not in self.refused}
+        sends, left_out = PROVIDERS[self.endpoint.provider].sends, options.keys() | self.refused
+        ours = {name: value for name, value in sends.items() if name not in left_out}
         if not options.get("tools"):  # servers refuse an empty list, and tool options without one
             for name in ("tools", "tool_choice", "parallel_tool_calls"):
                 options.pop(name, None), ours.pop(name, None)
