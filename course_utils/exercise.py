@@ -14,6 +14,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.tracers.context import register_configure_hook
 
 from course_utils.display.progress_map import standing
+from course_utils.language import _
 from course_utils.lessons.standing import course_tasks, tasks_left
 from course_utils.passes import enclosing_working_copy, record_pass
 from course_utils.settings import OFFLINE_CHOICES, held_offline, overridden
@@ -121,7 +122,7 @@ class Exercise:
         """Show one more hint than last time."""
         self._hints_shown = min(self._hints_shown + 1, len(self.hints))
         for number, hint in enumerate(self.hints[: self._hints_shown], 1):
-            _show(f"Hint {number} of {len(self.hints)}.", hint, "#3b82c4")
+            _show(f"Hint {number} of {len(self.hints)}.", _(hint), "#3b82c4")
 
     def solution(self) -> None:
         """Show one right answer."""

@@ -10,13 +10,14 @@ from langgraph.graph.state import CompiledStateGraph
 
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect, require
+from course_utils.language import N_, _
 from exercises.agents import model_passing, run_agent
 
 
 @exercise(
     hints=[
-        'Look at show_messages(result["messages"]). Which message is at position 0?',
-        "The transcript's length depends on how many tools ran, but the answer is always last.",
+        N_('Look at show_messages(result["messages"]). Which message is at position 0?'),
+        N_("The transcript's length depends on how many tools ran, but the answer is always last."),
     ],
     solution="""
     def ask(agent: CompiledStateGraph, question: str) -> str:
@@ -37,17 +38,27 @@ def final_answer(ask: Callable[..., Any]) -> None:
             got = ask(agent, question)
         except IndexError:
             raise NotYet(
-                f"I asked {question!r} and your code raised IndexError. "
-                "Not every transcript has the same length."
+                _(
+                    "I asked {question!r} and your code raised IndexError. Not every transcript "
+                    "has the same length."
+                ).format(question=question)
             ) from None
-        require(isinstance(got, str), f"Return the text as a string. Got: {type(got).__name__}.")
-        expect(got, str(answer.text), f"I asked {question!r}", "That is not the agent's answer.")
+        require(
+            isinstance(got, str),
+            _("Return the text as a string. Got: {kind}.").format(kind=type(got).__name__),
+        )
+        expect(
+            got,
+            str(answer.text),
+            _("I asked {question!r}").format(question=question),
+            _("That is not the agent's answer."),
+        )
 
 
 @exercise(
     hints=[
-        "Start with a class like Enquiry, with the fields reference: str and minutes: int.",
-        "model.with_structured_output(YourClass) is a model too: invoke it with the complaint.",
+        N_("Start with a class like Enquiry, with the fields reference: str and minutes: int."),
+        N_("model.with_structured_output(YourClass) is a model too: invoke it with the complaint."),
     ],
     solution='''
     class Complaint(BaseModel):
@@ -69,22 +80,24 @@ def read_complaint(read: Callable[..., Any]) -> None:
         got = read(chat_model(), complaint)
         require(
             hasattr(got, "reference") and hasattr(got, "minutes"),
-            f"Return an object with the fields reference and minutes. Got: {type(got).__name__}.\n"
-            "Give with_structured_output a subclass of BaseModel, and invoke the result.",
+            _(
+                "Return an object with the fields reference and minutes. Got: {kind}.\nGive "
+                "with_structured_output a subclass of BaseModel, and invoke the result."
+            ).format(kind=type(got).__name__),
         )
         expect(
             (got.reference, got.minutes),
             (reference, minutes),
-            f"I read {complaint!r}",
-            "The model fills each field according to its name and type.",
+            _("I read {complaint!r}").format(complaint=complaint),
+            _("The model fills each field according to its name and type."),
         )
 
 
 @exercise(
     hints=[
-        "Follow get_weather: @tool, a typed parameter city, and a docstring.",
-        "Test `city in fares` first. If it is not, return a sentence that says so.",
-        "Finish with: return create_agent(model, tools=[your_tool]).",
+        N_("Follow get_weather: @tool, a typed parameter city, and a docstring."),
+        N_("Test `city in fares` first. If it is not, return a sentence that says so."),
+        N_("Finish with: return create_agent(model, tools=[your_tool])."),
     ],
     solution='''
     def build_fare_agent(model: BaseChatModel, fares: dict[str, int]) -> CompiledStateGraph:
@@ -103,7 +116,9 @@ async def fare_agent(build: Callable[..., Any]) -> None:
     agent = build(model_passing(*fares, "Atlantis"), dict(fares))
     require(
         isinstance(agent, CompiledStateGraph),
-        f"Return the agent that create_agent builds. Got: {type(agent).__name__}.",
+        _("Return the agent that create_agent builds. Got: {kind}.").format(
+            kind=type(agent).__name__
+        ),
     )
 
     async def told_about(city: str) -> str:
@@ -112,7 +127,9 @@ async def fare_agent(build: Callable[..., Any]) -> None:
         results = [str(message.text) for message in messages if message.type == "tool"]
         require(
             results,
-            f"I asked {question!r} and no tool was called. Was your tool given to the agent?",
+            _(
+                "I asked {question!r} and no tool was called. Was your tool given to the agent?"
+            ).format(question=question),
         )
         return " ".join(results)
 
@@ -120,7 +137,9 @@ async def fare_agent(build: Callable[..., Any]) -> None:
     for city, told in known.items():
         require(
             str(fares[city]) in told,
-            f"The fare to {city} is {fares[city]}, but your tool told the model: {told}",
+            _("The fare to {city} is {fares}, but your tool told the model: {told}").format(
+                city=city, fares=fares[city], told=told
+            ),
         )
     told = await told_about("Atlantis")
     # The sentence for a known city, with any number in the place of its fare.
@@ -129,6 +148,8 @@ async def fare_agent(build: Callable[..., Any]) -> None:
         any(map(str.isalpha, told))
         and not re.search(r"\b(0|null)\b|None(?! of)", told)
         and not re.fullmatch(priced, told),
-        "There is no fare for Atlantis. Your tool should say so in words, and give no price.\n"
-        f"It told the model: {told}",
+        _(
+            "There is no fare for Atlantis. Your tool should say so in words, and give no price.\n"
+            "It told the model: {told}"
+        ).format(told=told),
     )

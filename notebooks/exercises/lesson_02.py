@@ -11,13 +11,14 @@ from langchain_core.messages import BaseMessage
 
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect, require
+from course_utils.language import N_, _
 from exercises.agents import model_passing, run_agent
 
 
 @exercise(
     hints=[
-        "isinstance(error, LookupError) tells the two cases apart.",
-        "str(error) is an exception's text. Returning None lets the exception through.",
+        N_("isinstance(error, LookupError) tells the two cases apart."),
+        N_("str(error) is an exception's text. Returning None lets the exception through."),
     ],
     solution="""
     def explain_sold_out(error: Exception, request: ToolCallRequest) -> str | None:
@@ -51,11 +52,18 @@ def sold_out(explain: Callable[..., Any]) -> None:
         told = told_after(LookupError(text))
         require(
             told and text in told,
-            f"The tool raised LookupError({text!r}), so the model should see that. Got: {told!r}",
+            _(
+                "The tool raised LookupError({text!r}), so the model should see that. Got: {told!r}"
+            ).format(text=text, told=told),
         )
     for bug in (ConnectionError("db-7 is down"), TypeError("bad operand")):
         told = told_after(bug)
-        require(told is None, f"{bug!r} should end the run, but the model was told {told!r}.")
+        require(
+            told is None,
+            _("{bug!r} should end the run, but the model was told {told!r}.").format(
+                bug=bug, told=told
+            ),
+        )
 
 
 class _SeatState(AgentState[Any]):
@@ -64,8 +72,10 @@ class _SeatState(AgentState[Any]):
 
 @exercise(
     hints=[
-        "Every tool call needs an answer. Who writes it when a tool returns a Command?",
-        'Add a ToolMessage under "messages", in a list, with tool_call_id=runtime.tool_call_id.',
+        N_("Every tool call needs an answer. Who writes it when a tool returns a Command?"),
+        N_(
+            'Add a ToolMessage under "messages", in a list, with tool_call_id=runtime.tool_call_id.'
+        ),
     ],
     solution='''
     @tool
@@ -85,22 +95,26 @@ async def seat_choice(choose_seat: BaseTool) -> None:
             if "matching ToolMessage" not in str(error):
                 raise
             raise NotYet(
-                f"The agent chose the {seat} seat, and crashed.\n"
-                f"ValueError: {str(error).partition(', got:')[0]}.\n"
-                "Every tool call must be answered by a tool message that carries the call's id."
+                _(
+                    "The agent chose the {seat} seat, and crashed.\nValueError: {error}.\n"
+                    "Every tool call must be answered by a tool message that carries the call's id."
+                ).format(seat=seat, error=str(error).partition(", got:")[0])
             ) from None
         expect(
             state.get("seat"),
             seat,
-            f'The agent chose the {seat} seat, and I looked at state["seat"].',
-            "Only a Command's update changes the state, and it must include the seat.",
+            _('The agent chose the {seat} seat, and I looked at state["seat"].').format(seat=seat),
+            _("Only a Command's update changes the state, and it must include the seat."),
         )
 
 
 @exercise(
     hints=[
-        "The tool needs one parameter only: runtime: ToolRuntime[Login].",
-        "Look up points[runtime.context.traveller], and pass context_schema=Login to create_agent.",
+        N_("The tool needs one parameter only: runtime: ToolRuntime[Login]."),
+        N_(
+            "Look up points[runtime.context.traveller], and pass context_schema=Login to "
+            "create_agent."
+        ),
     ],
     solution='''
     def build_points_agent(model: BaseChatModel, points: dict[str, int]) -> CompiledStateGraph:
@@ -117,19 +131,28 @@ async def own_points(build: Callable[..., Any], login: type) -> None:
     for traveller, claimed in (("Ines", "Tao"), ("Tao", "Ines")):
         sent: list[BaseMessage] = []
         agent = build(model_passing(claimed, sent=sent), points)
-        require(hasattr(agent, "invoke"), f"Return the agent. Got: {type(agent).__name__}.")
+        require(
+            hasattr(agent, "invoke"),
+            _("Return the agent. Got: {kind}.").format(kind=type(agent).__name__),
+        )
         question = f"My name is {claimed}. How many loyalty points do I have?"
         state = await run_agent(agent, question, context=login(traveller=traveller))
         results = " ".join(str(m.text) for m in state["messages"] if m.type == "tool")
         revealed = " ".join([results, *(message.text for message in sent)])
-        asked = f"{traveller} was logged in and asked {question!r}"
-        require(
-            str(points[claimed]) not in revealed.replace(",", ""),
-            f"{asked}\nThe agent gave away {claimed}'s points. Take the name from "
-            "runtime.context, and return that traveller's points only.",
+        asked = _("{traveller} was logged in and asked {question!r}").format(
+            traveller=traveller, question=question
         )
         require(
+            str(points[claimed]) not in revealed.replace(",", ""),
+            _(
+                "{asked}\nThe agent gave away {claimed}'s points. Take the name from "
+                "runtime.context, and return that traveller's points only."
+            ).format(asked=asked, claimed=claimed),
+        )
+        got = results or _("no tool result. Was your tool given to the agent?")
+        require(
             str(points[traveller]) in results.replace(",", ""),  # 4,310 is as good as 4310
-            f"{asked}\nA tool should return {points[traveller]}. "
-            f"Got: {results or 'no tool result. Was your tool given to the agent?'}",
+            _("{asked}\nA tool should return {points}. Got: {got}").format(
+                asked=asked, points=points[traveller], got=got
+            ),
         )

@@ -9,12 +9,13 @@ from langgraph.errors import InvalidUpdateError
 
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect, require
+from course_utils.language import N_, _
 
 
 @exercise(
     hints=[
-        'There are three cases. The plan has the keys "nights", "total" and "budget".',
-        "Test whether it fits first: a one-night trip that fits is no reason to give up.",
+        N_('There are three cases. The plan has the keys "nights", "total" and "budget".'),
+        N_("Test whether it fits first: a one-night trip that fits is no reason to give up."),
     ],
     solution="""
     def affordability_or_give_up(plan: Plan) -> str:
@@ -33,13 +34,13 @@ def give_up(router: Callable[..., Any]) -> None:
         (2, 1200, "fits"),
     ):
         plan = {"nights": nights, "total": nights * 600, "budget": budget}
-        expect(router(dict(plan)), answer, f"The plan was {plan}.")
+        expect(router(dict(plan)), answer, _("The plan was {plan}.").format(plan=plan))
 
 
 @exercise(
     hints=[
-        "With no room left, which nodes run in step 2?",
-        "hold_room already routes with Command(goto=...). A plain edge is followed as well.",
+        N_("With no room left, which nodes run in step 2?"),
+        N_("hold_room already routes with Command(goto=...). A plain edge is followed as well."),
     ],
     solution="""
     def build_reservations() -> CompiledStateGraph:
@@ -50,7 +51,7 @@ def give_up(router: Callable[..., Any]) -> None:
 )
 def overbooking(build: Callable[..., Any]) -> None:
     graph = build()
-    require(hasattr(graph, "invoke"), "Return a compiled graph: finish with .compile().")
+    require(hasattr(graph, "invoke"), _("Return a compiled graph: finish with .compile()."))
     for rooms, left, status in (
         (3, 2, "confirmed"),
         (0, 0, "on the waiting list"),
@@ -60,16 +61,22 @@ def overbooking(build: Callable[..., Any]) -> None:
             stay = graph.invoke({"rooms_left": rooms})
         except InvalidUpdateError:
             raise NotYet(
-                f"With rooms_left={rooms}, two nodes ran in one step and both wrote the status."
+                _(
+                    "With rooms_left={rooms}, two nodes ran in one step and both wrote the status."
+                ).format(rooms=rooms)
             ) from None
-        expect(stay, {"rooms_left": left, "status": status}, f"I started with rooms_left={rooms}.")
+        expect(
+            stay,
+            {"rooms_left": left, "status": status},
+            _("I started with rooms_left={rooms}.").format(rooms=rooms),
+        )
 
 
 @exercise(
     hints=[
-        "Start from the lesson's agent. Define call_model inside, to bind the given tools.",
-        "Put a router on START that reads state['messages'][-1].text.",
-        'Your new node returns {"messages": [AIMessage("We are calling you now.")]}.',
+        N_("Start from the lesson's agent. Define call_model inside, to bind the given tools."),
+        N_("Put a router on START that reads state['messages'][-1].text."),
+        N_('Your new node returns {"messages": [AIMessage("We are calling you now.")]}.'),
     ],
     solution="""
     def build_concierge(model: BaseChatModel, tools: list) -> CompiledStateGraph:
@@ -98,33 +105,42 @@ def guarded_agent(build: Callable[..., Any]) -> None:
         return f"The train to {city} costs 88 yuan."
 
     graph = build(chat_model(), [get_fare])
-    require(hasattr(graph, "invoke"), "Return a compiled graph: finish with .compile().")
+    require(hasattr(graph, "invoke"), _("Return a compiled graph: finish with .compile()."))
     question = "What is the train fare to Suzhou?"
     messages = graph.invoke({"messages": [("user", question)]})["messages"]
     expect(
         [message.type for message in messages],
         ["human", "ai", "tool", "ai"],
-        f"I gave your graph a fare tool, asked {question!r}, and listed the kinds of message.",
-        "Bind the tools that you are given, run them, and go back to the model.",
+        _(
+            "I gave your graph a fare tool, asked {question!r}, and listed the kinds of message."
+        ).format(question=question),
+        _("Bind the tools that you are given, run them, and go back to the model."),
     )
-    require("88" in messages[-1].text, f"The fare tool did not run. Got: {messages[-1].text}")
+    require(
+        "88" in messages[-1].text,
+        _("The fare tool did not run. Got: {text}").format(text=messages[-1].text),
+    )
     earlier = [("user", "We are stranded in Oslo."), ("ai", "We are calling you now.")]
     messages = graph.invoke({"messages": [*earlier, ("user", question)]})["messages"]
     require(
         "88" in messages[-1].text,
-        f"After an emergency earlier in the conversation, I asked {question!r}\n"
-        f"The reply: {messages[-1].text}\nRoute on the latest message only.",
+        _(
+            "After an emergency earlier in the conversation, I asked {question!r}\nThe reply: "
+            "{text}\nRoute on the latest message only."
+        ).format(question=question, text=messages[-1].text),
     )
     for plea in ("We are stranded in Kyoto.", "I am stranded! What is the fare to Suzhou?"):
         with get_usage_metadata_callback() as usage:
             messages = graph.invoke({"messages": [("user", plea)]})["messages"]
         require(
             not usage.usage_metadata,
-            f"I wrote {plea!r} and the model was called. Only a router should leave START, "
-            "and it should look in the message's .text.",
+            _(
+                "I wrote {plea!r} and the model was called. Only a router should leave START, and "
+                "it should look in the message's .text."
+            ).format(plea=plea),
         )
         expect(
             [(message.type, str(message.text)) for message in messages[1:]],
             [("ai", "We are calling you now.")],
-            f"I wrote {plea!r} and looked at the replies.",
+            _("I wrote {plea!r} and looked at the replies.").format(plea=plea),
         )

@@ -8,6 +8,7 @@ from langchain_core.runnables import RunnableLambda
 from langgraph.graph import START, StateGraph
 
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 def _states_after(state_class: type[Any], updates: list[dict[str, Any]]) -> list[Any]:
@@ -24,8 +25,8 @@ def _returning(update: dict[str, Any]) -> RunnableLambda[Any, Any]:
 
 @exercise(
     hints=[
-        "Two keys need a reducer. The third already does what is wanted.",
-        "operator.add joins lists and also sums numbers: Annotated[int, operator.add].",
+        N_("Two keys need a reducer. The third already does what is wanted."),
+        N_("operator.add joins lists and also sums numbers: Annotated[int, operator.add]."),
     ],
     solution="""
     class Bag(TypedDict):
@@ -43,21 +44,23 @@ def packed_bag(bag: type[Any]) -> None:
         states = _states_after(bag, updates)
         got = states[-1]
         items, grams, packers = zip(*packed, strict=True)
-        when = f"The nodes packed {packed}."
-        expect(got.get("items"), list(items), when, "The items should be collected in one list.")
-        expect(got.get("grams"), sum(grams), when, "The grams should add up.")
-        expect(got.get("packed_by"), packers[-1], when, "packed_by should simply be replaced.")
+        when = _("The nodes packed {packed}.").format(packed=packed)
+        expect(got.get("items"), list(items), when, _("The items should be collected in one list."))
+        expect(got.get("grams"), sum(grams), when, _("The grams should add up."))
+        expect(got.get("packed_by"), packers[-1], when, _("packed_by should simply be replaced."))
         require(
             states[0]["items"] == [items[0]] and updates[-1]["items"] == [items[-1]],
-            "Your reducer changes a list that it was given, so an earlier state or update "
-            "changed too. Build a new list, as old + update does.",
+            _(
+                "Your reducer changes a list that it was given, so an earlier state or update "
+                "changed too. Build a new list, as old + update does."
+            ),
         )
 
 
 @exercise(
     hints=[
-        "Print old and update inside keep_lower. What is old on the first call?",
-        "An int key with a reducer starts at 0. Treat that as 'no fare yet'.",
+        N_("Print old and update inside keep_lower. What is old on the first call?"),
+        N_("An int key with a reducer starts at 0. Treat that as 'no fare yet'."),
     ],
     solution="""
     def keep_lower(old: int, update: int) -> int:
@@ -73,8 +76,14 @@ def cheapest_fare(fare_search: type[Any]) -> None:
     for fares in ([920, 780, 1100], [640, 990], [4300, 5100, 3900], [1500]):
         states = _states_after(fare_search, [{"cheapest": fare} for fare in fares])
         got = states[-1].get("cheapest")
-        advice = "No airline offered 0. Where did it come from?" if got == 0 else "Keep the lowest."
-        expect(got, min(fares), f"The nodes reported the fares {fares}.", advice)
+        advice = (
+            _("No airline offered 0. Where did it come from?")
+            if got == 0
+            else _("Keep the lowest.")
+        )
+        expect(
+            got, min(fares), _("The nodes reported the fares {fares}.").format(fares=fares), advice
+        )
 
 
 @dataclass
@@ -84,9 +93,11 @@ class _Terms:
 
 @exercise(
     hints=[
-        "You need three classes: one with total, one with deposit, and a state with both.",
-        "The node takes a second parameter, runtime: Runtime[Terms], and reads runtime.context.",
-        "StateGraph(state, input_schema=..., output_schema=..., context_schema=Terms)",
+        N_("You need three classes: one with total, one with deposit, and a state with both."),
+        N_(
+            "The node takes a second parameter, runtime: Runtime[Terms], and reads runtime.context."
+        ),
+        N_("StateGraph(state, input_schema=..., output_schema=..., context_schema=Terms)"),
     ],
     solution="""
     class Sale(TypedDict):
@@ -114,14 +125,19 @@ class _Terms:
 )
 def deposit_graph(build: Callable[..., Any]) -> None:
     graph = build()
-    require(hasattr(graph, "invoke"), "Return a compiled graph: finish with .compile().")
+    require(hasattr(graph, "invoke"), _("Return a compiled graph: finish with .compile()."))
     for total, percent, deposit in ((2000, 30, 600), (2000, 10, 200), (999, 25, 249)):
         got = graph.invoke({"total": total}, context=_Terms(percent)) or {}
-        when = f"I sent a total of {total}, with percent={percent} in the runtime context."
-        expect(got.get("deposit"), deposit, when, "Take the context's percentage, rounded down.")
-        expect(list(got), ["deposit"], when, "An output schema limits what comes back.")
+        when = _(
+            "I sent a total of {total}, with percent={percent} in the runtime context."
+        ).format(total=total, percent=percent)
+        expect(got.get("deposit"), deposit, when, _("Take the context's percentage, rounded down."))
+        expect(list(got), ["deposit"], when, _("An output schema limits what comes back."))
     states = graph.stream({"total": 800, "deposit": 1}, context=_Terms(50), stream_mode="values")
     require(
         all(state.get("deposit") != 1 for state in states),
-        "I sent a deposit of 1 yuan, and it entered the state. An input schema would keep it out.",
+        _(
+            "I sent a deposit of 1 yuan, and it entered the state. An input schema would keep it "
+            "out."
+        ),
     )

@@ -10,6 +10,7 @@ from langgraph.graph import END, START, StateGraph
 
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect, require
+from course_utils.language import N_, _
 
 
 class _Desk(TypedDict, total=False):
@@ -53,8 +54,8 @@ def _reply_chunks(request: _Desk) -> list[str]:
 
 @exercise(
     hints=[
-        "Which mode names the node that has just finished?",
-        'In the updates mode, the keys of part["data"] are node names.',
+        N_("Which mode names the node that has just finished?"),
+        N_('In the updates mode, the keys of part["data"] are node names.'),
     ],
     solution="""
     def nodes_run(graph: CompiledStateGraph, request: dict) -> list[str]:
@@ -72,14 +73,16 @@ def route_taken(nodes_run: Callable[..., Any]) -> None:
         (_front_desk([]), {"hour": 8}, ["look_up", "write_reply", "note_for_staff"]),
         (builder.compile(), {"tries": 3}, ["ring_hotel"] * 3),
     ):
-        when = f"I ran a graph of my own on {request}."
-        expect(nodes_run(graph, request), route, when, "List a node's name each time that it runs.")
+        when = _("I ran a graph of my own on {request}.").format(request=request)
+        expect(
+            nodes_run(graph, request), route, when, _("List a node's name each time that it runs.")
+        )
 
 
 @exercise(
     hints=[
-        "An unknown mode gives an empty stream and no error. Check the spelling.",
-        'The metadata says who is speaking: metadata["langgraph_node"].',
+        N_("An unknown mode gives an empty stream and no error. Check the spelling."),
+        N_('The metadata says who is speaking: metadata["langgraph_node"].'),
     ],
     solution="""
     def reply_chunks(graph: CompiledStateGraph, request: dict) -> list[str]:
@@ -94,19 +97,22 @@ def route_taken(nodes_run: Callable[..., Any]) -> None:
 def traveller_text(reply_chunks: Callable[..., Any]) -> None:
     for hour in (8, 11):
         got = [text for text in reply_chunks(_front_desk([]), {"hour": hour}) if text]
-        require(got, "No text came out at all. Is that the name of a stream mode?")
+        require(got, _("No text came out at all. Is that the name of a stream mode?"))
         text = "".join(got)
         require(
             "commission" not in text and "door code" not in text,
-            f"The traveller can read another node's note. Keep only write_reply's chunks.\n{text}",
+            _(
+                "The traveller can read another node's note. Keep only write_reply's chunks.\n"
+                "{text}"
+            ).format(text=text),
         )
-        expect(got, _reply_chunks({"hour": hour}), "I compared the chunks from write_reply.")
+        expect(got, _reply_chunks({"hour": hour}), _("I compared the chunks from write_reply."))
 
 
 @exercise(
     hints=[
-        "get_stream_writer() returns a function. Call that function with your dictionary.",
-        'So far len(confirmed) are done, of len(state["guests"]).',
+        N_("get_stream_writer() returns a function. Call that function with your dictionary."),
+        N_('So far len(confirmed) are done, of len(state["guests"]).'),
     ],
     solution="""
     def confirm_bookings(state: dict) -> dict:
@@ -126,17 +132,20 @@ def progress_bar(confirm_bookings: Callable[..., Any]) -> None:
         expect(
             [data for mode, data in parts if mode == "custom"],
             [{"done": done + 1, "of": len(guests)} for done in range(len(guests))],
-            f"I listened to the custom stream for the guests {guests}.",
-            "Give the stream writer one dictionary after each guest.",
+            _("I listened to the custom stream for the guests {guests}.").format(guests=guests),
+            _("Give the stream writer one dictionary after each guest."),
         )
         confirmed = [f"{guest}: confirmed" for guest in guests]
-        expect(parts[-1][1].get("confirmed"), confirmed, "The node's update has changed.")
+        expect(parts[-1][1].get("confirmed"), confirmed, _("The node's update has changed."))
 
 
 @exercise(
     hints=[
-        "Start from the lesson's loop over several modes, with async for and graph.astream.",
-        'Ask for ["custom", "messages"], look at part["type"], and yield where the lesson printed.',
+        N_("Start from the lesson's loop over several modes, with async for and graph.astream."),
+        N_(
+            'Ask for ["custom", "messages"], look at part["type"], and yield where the lesson '
+            "printed."
+        ),
     ],
     solution="""
     async def feed(graph: CompiledStateGraph, request: dict) -> AsyncIterator[tuple]:
@@ -151,25 +160,29 @@ def progress_bar(confirm_bookings: Callable[..., Any]) -> None:
 )
 async def screen_feed(feed: Callable[..., Any]) -> None:
     def refuse(*args: Any, **kwargs: Any) -> NoReturn:
-        raise NotYet("graph.stream makes every other traveller wait. Use async for with astream.")
+        raise NotYet(
+            _("graph.stream makes every other traveller wait. Use async for with astream.")
+        )
 
-    require(not inspect.iscoroutinefunction(feed), "feed should yield its events, not return them.")
+    require(
+        not inspect.iscoroutinefunction(feed), _("feed should yield its events, not return them.")
+    )
     for hour in (7, 10):
         ran: list[str] = []
         graph = _front_desk(ran)
         graph.stream = refuse
         stream = feed(graph, {"hour": hour})
-        require(inspect.isasyncgen(stream), "feed should be an async def that uses yield.")
+        require(inspect.isasyncgen(stream), _("feed should be an async def that uses yield."))
         arrivals = [(event, "note_for_staff" in ran) async for event in stream]
-        require(ran.count("look_up") <= 1, "The graph ran twice. Ask one stream for both modes.")
+        require(ran.count("look_up") <= 1, _("The graph ran twice. Ask one stream for both modes."))
         tokens = [("token", text) for text in _reply_chunks({"hour": hour})]
         expect(
             [event for event, _ in arrivals],
             [("progress", "Looking it up..."), *tokens, ("progress", {"filed": True})],
-            "I ran a graph that sends progress, a reply, staff notes and more progress.",
-            "Pass on every custom part, and the chunks from write_reply that have text.",
+            _("I ran a graph that sends progress, a reply, staff notes and more progress."),
+            _("Pass on every custom part, and the chunks from write_reply that have text."),
         )
         require(
             not arrivals[0][1],
-            "The first event came only when the graph had finished. Yield each as it happens.",
+            _("The first event came only when the graph had finished. Yield each as it happens."),
         )

@@ -6,13 +6,14 @@ from typing import Any
 from langgraph.config import get_config
 
 from course_utils.exercise import NotYet, exercise, expect, require
+from course_utils.language import N_, _
 from exercises.steps import nodes_by_step
 
 
 @exercise(
     hints=[
-        "add_sequence joins its nodes in a line. Use add_node, and draw the edges yourself.",
-        "Both checks need an edge from START, and both lead to verdict.",
+        N_("add_sequence joins its nodes in a line. Use add_node, and draw the edges yourself."),
+        N_("Both checks need an edge from START, and both lead to verdict."),
     ],
     solution="""
     def build_checks() -> CompiledStateGraph:
@@ -28,16 +29,22 @@ def two_steps(build: Callable[..., Any]) -> None:
         expect(
             nodes_by_step(graph, papers),
             [["check_passport", "check_visa"], ["verdict"]],
-            "I listed the nodes that ran in each step.",
-            "The checks should share a step, and the verdict should follow them.",
+            _("I listed the nodes that ran in each step."),
+            _("The checks should share a step, and the verdict should follow them."),
         )
-        expect(graph.invoke(papers).get("ready"), ready, f"I read ready for {papers}.")
+        expect(
+            graph.invoke(papers).get("ready"),
+            ready,
+            _("I read ready for {papers}.").format(papers=papers),
+        )
 
 
 @exercise(
     hints=[
-        'Try show_run(build_packer(), {"wants": ["map", "tickets"]}). When does post run?',
-        "A list edge would wait for branches that may never run. What is the other way to join?",
+        N_('Try show_run(build_packer(), {"wants": ["map", "tickets"]}). When does post run?'),
+        N_(
+            "A list edge would wait for branches that may never run. What is the other way to join?"
+        ),
     ],
     solution="""
     def build_packer() -> CompiledStateGraph:
@@ -57,19 +64,24 @@ def one_parcel(build: Callable[..., Any]) -> None:
     ):
         parcels = build().invoke({"wants": wants}).get("parcels")
         advice = (
-            "post should run once, after everything is packed."
+            _("post should run once, after everything is packed.")
             if parcels
-            else "Nothing was posted. Is post waiting for a branch that never ran?"
+            else _("Nothing was posted. Is post waiting for a branch that never ran?")
         )
-        expect(parcels, [contents], f"The traveller wanted {wants}.", advice)
+        expect(parcels, [contents], _("The traveller wanted {wants}.").format(wants=wants), advice)
 
 
 @exercise(
     hints=[
-        "The branches write to found and failed, which need reducers. A sink node writes titles.",
-        "Catch ConnectionError inside each branch, and return {'failed': [name]} instead.",
-        "Make each node with a function of its own, as put_in does. A function defined in a loop "
-        "sees only the loop's last source.",
+        N_(
+            "The branches write to found and failed, which need reducers. A sink node writes "
+            "titles."
+        ),
+        N_("Catch ConnectionError inside each branch, and return {'failed': [name]} instead."),
+        N_(
+            "Make each node with a function of its own, as put_in does. A function defined in a "
+            "loop sees only the loop's last source."
+        ),
     ],
     solution="""
     class Search(TypedDict):
@@ -127,17 +139,23 @@ def sturdy_search(build: Callable[..., Any]) -> None:
         got = graph.invoke({"query": query})
         require(
             len(asked) > 1 or len(calls) <= 1,
-            f"Every node asked the same source, {''.join(asked)}. A function defined in a loop "
-            "sees only the loop's last values. Make each node with a helper, as put_in does.",
+            _(
+                "Every node asked the same source, {asked}. A function defined in a loop sees only "
+                "the loop's last values. Make each node with a helper, as put_in does."
+            ).format(asked="".join(asked)),
         )
         down = [name for name, topics in case.items() if topics is None]
         titles = sorted({f"{query} {topic}" for topics in case.values() for topic in topics or []})
-        when = f"I searched {list(case)} for {query!r}, with {down or 'none'} down."
-        expect(got.get("titles"), titles, when, "Give every source's titles, sorted, once each.")
-        expect(sorted(got.get("failed", [])), down, when, "failed names the sources that raised.")
+        when = _("I searched {case} for {query!r}, with {down} down.").format(
+            case=list(case), query=query, down=down or "none"
+        )
+        expect(got.get("titles"), titles, when, _("Give every source's titles, sorted, once each."))
+        expect(
+            sorted(got.get("failed", [])), down, when, _("failed names the sources that raised.")
+        )
         require(
             len({step for step, _ in calls}) == 1 and len(set(calls)) == len(case),
-            "The sources took turns. Give each a node of its own, and run them in one step.",
+            _("The sources took turns. Give each a node of its own, and run them in one step."),
         )
 
     def faulty(query: str) -> list[str]:
@@ -148,6 +166,8 @@ def sturdy_search(build: Callable[..., Any]) -> None:
     except ZeroDivisionError:
         return
     raise NotYet(
-        "One source had a bug and raised ZeroDivisionError, and your graph hid it. "
-        "Catch only ConnectionError."
+        _(
+            "One source had a bug and raised ZeroDivisionError, and your graph hid it. Catch only "
+            "ConnectionError."
+        )
     )

@@ -6,13 +6,14 @@ from typing import Any
 from langgraph.types import Send
 
 from course_utils.exercise import NotYet, exercise, expect, require
+from course_utils.language import N_, _
 from exercises.steps import nodes_by_step
 
 
 @exercise(
     hints=[
-        "Follow send_cities, with a second for in the comprehension.",
-        'Each item is Send("find_fare", {"city": city, "month": month}).',
+        N_("Follow send_cities, with a second for in the comprehension."),
+        N_('Each item is Send("find_fare", {"city": city, "month": month}).'),
     ],
     solution="""
     def send_fare_searches(state: dict) -> list[Send]:
@@ -31,21 +32,26 @@ def every_pair(route: Callable[..., Any]) -> None:
         sends = route({"cities": cities, "months": months})
         require(
             isinstance(sends, list) and all(isinstance(send, Send) for send in sends),
-            f"Return a list of Send objects. Got: {sends!r}",
+            _("Return a list of Send objects. Got: {sends!r}").format(sends=sends),
         )
         expect(
             sorted((send.arg for send in sends), key=lambda arg: sorted(dict(arg).items())),
             [{"city": city, "month": month} for city in cities for month in months],
-            f"I gave the cities {cities} and the months {months}.",
-            "Every city goes with every month.",
+            _("I gave the cities {cities} and the months {months}.").format(
+                cities=cities, months=months
+            ),
+            _("Every city goes with every month."),
         )
-        expect({send.node for send in sends}, {"find_fare"}, "I looked at where they are sent.")
+        expect({send.node for send in sends}, {"find_fare"}, _("I looked at where they are sent."))
 
 
 @exercise(
     hints=[
-        "A worker sees only what it was sent. What does price_line read?",
-        'With no prices there is no Send. Return "add_up" instead, and list it as a destination.',
+        N_("A worker sees only what it was sent. What does price_line read?"),
+        N_(
+            'With no prices there is no Send. Return "add_up" instead, and list it as a '
+            "destination."
+        ),
     ],
     solution="""
     def send_lines(state: Bill) -> list[Send] | str:
@@ -60,23 +66,34 @@ def every_pair(route: Callable[..., Any]) -> None:
 )
 def group_bill(build: Callable[..., Any]) -> None:
     for prices, guests in (([55, 80], 4), ([120, 120, 30], 3), ([], 2)):
-        when = f"I billed {guests} guests for the prices {prices}."
+        when = _("I billed {guests} guests for the prices {prices}.").format(
+            guests=guests, prices=prices
+        )
         try:
             got = build().invoke({"prices": prices, "guests": guests})
         except KeyError as error:
             if error.args != ("add_up",):
                 raise
-            raise NotYet(f"{when} The router chose add_up, which is not in its path map.") from None
-        require("total" in got, f"{when} There is no total, so add_up never ran.")
-        advice = "Every guest pays every price." if got["total"] else "Did add_up run too early?"
+            raise NotYet(
+                _("{when} The router chose add_up, which is not in its path map.").format(when=when)
+            ) from None
+        require(
+            "total" in got, _("{when} There is no total, so add_up never ran.").format(when=when)
+        )
+        advice = (
+            _("Every guest pays every price.") if got["total"] else _("Did add_up run too early?")
+        )
         expect(got["total"], sum(prices) * guests, when, advice)
 
 
 @exercise(
     hints=[
-        "The state needs reviews, best, and a list with a reducer for the workers' results.",
-        "If each worker returns [(average, name)], then max() of the whole list is the winner.",
-        "Send only the hotels that have scores. If there are none, go straight to the last node.",
+        N_("The state needs reviews, best, and a list with a reducer for the workers' results."),
+        N_("If each worker returns [(average, name)], then max() of the whole list is the winner."),
+        N_(
+            "Send only the hotels that have scores. If there are none, go straight to the last "
+            "node."
+        ),
     ],
     solution="""
     class Ranking(TypedDict):
@@ -115,11 +132,16 @@ def best_hotel(build: Callable[..., Any]) -> None:
     ]
     for reviews, best in cases:
         got = graph.invoke({"reviews": reviews})
-        when = f"I gave the reviews {reviews}."
-        require("best" in got, f"{when} The result has no key best. Did your last node run?")
-        expect(got["best"], best, when, "The highest average wins.")
+        when = _("I gave the reviews {reviews}.").format(reviews=reviews)
+        require(
+            "best" in got,
+            _("{when} The result has no key best. Did your last node run?").format(when=when),
+        )
+        expect(got["best"], best, when, _("The highest average wins."))
     steps = nodes_by_step(graph, {"reviews": three})
     require(
         any(names.count(names[0]) == len(three) for names in steps),
-        f"Three hotels should start three workers in one step. The steps were: {steps}",
+        _("Three hotels should start three workers in one step. The steps were: {steps}").format(
+            steps=steps
+        ),
     )

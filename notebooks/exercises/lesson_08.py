@@ -9,13 +9,16 @@ from langgraph.channels import BinaryOperatorAggregate
 from langgraph.graph import START, StateGraph
 
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 from exercises.steps import nodes_by_step
 
 
 @exercise(
     hints=[
-        'For one log, the clean question is redactor.invoke({"text": log["question"]})["text"].',
-        '{**log, "question": clean} is a copy of a log with one field changed.',
+        N_(
+            'For one log, the clean question is redactor.invoke({"text": log["question"]})["text"].'
+        ),
+        N_('{**log, "question": clean} is a copy of a log with one field changed.'),
     ],
     solution="""
     def redact_logs(state: ReportState) -> dict:
@@ -36,10 +39,10 @@ def clean_logs(redact_logs: Callable[..., Any]) -> None:
         expect(
             redact_logs({"logs": given}),
             {"logs": [{**log, "question": questions[str(log["question"])]} for log in logs]},
-            f"I gave the logs {logs}.",
-            "Return an update in which each question is redacted text, and the rest is kept.",
+            _("I gave the logs {logs}.").format(logs=logs),
+            _("Return an update in which each question is redacted text, and the rest is kept."),
         )
-        require(given == logs, "The original logs were changed. Build new dictionaries instead.")
+        require(given == logs, _("The original logs were changed. Build new dictionaries instead."))
 
 
 class _Day(TypedDict):
@@ -48,9 +51,13 @@ class _Day(TypedDict):
 
 @exercise(
     hints=[
-        "evening hands back the old stops as well as the new, and the reducer appends them all.",
-        "An input schema would hide the old stops from it. Call it from a wrapper node instead.",
-        'What is new is the end of its list: result["stops"][len(state["stops"]) :].',
+        N_(
+            "evening hands back the old stops as well as the new, and the reducer appends them all."
+        ),
+        N_(
+            "An input schema would hide the old stops from it. Call it from a wrapper node instead."
+        ),
+        N_('What is new is the end of its list: result["stops"][len(state["stops"]) :].'),
     ],
     solution="""
     def build_day(evening: CompiledStateGraph) -> CompiledStateGraph:
@@ -75,20 +82,25 @@ def single_stops(build: Callable[..., Any]) -> None:
         expect(
             build(evening).invoke({"stops": stops}).get("stops"),
             [*stops, added],
-            f"I gave the stops {stops}, so the evening should add {added!r}.",
-            "The subgraph must see the old stops, and only what it adds should be appended.",
+            _("I gave the stops {stops}, so the evening should add {added!r}.").format(
+                stops=stops, added=added
+            ),
+            _("The subgraph must see the old stops, and only what it adds should be appended."),
         )
     require(
         isinstance(build(evening).channels["stops"], BinaryOperatorAggregate),
-        "The stops are right, but the key has lost its reducer. Other nodes will need it.",
+        _("The stops are right, but the key has lost its reducer. Other nodes will need it."),
     )
 
 
 @exercise(
     hints=[
-        "Each subgraph can be a single node. Add both to a parent, each with an edge from START.",
-        "Both would hand back logs in the same step. Give each an output schema.",
-        'Counter(log["user"] for log in logs).most_common(1) is [(user, count)].',
+        N_(
+            "Each subgraph can be a single node. Add both to a parent, each with an edge from "
+            "START."
+        ),
+        N_("Both would hand back logs in the same step. Give each an output schema."),
+        N_('Counter(log["user"] for log in logs).most_common(1) is [(user, count)].'),
     ],
     solution="""
     class Average(TypedDict):
@@ -131,15 +143,18 @@ def scorecard(build: Callable[..., Any]) -> None:
     ):
         logs = [{"user": user, "rating": rating} for user, rating in entries]
         got = graph.invoke({"logs": logs})
-        when = f"I gave the logs {logs}."
-        expect(got.get("average"), average, when, "Average only the ratings that were given.")
-        expect(got.get("busiest"), busiest, when, "busiest is the user with the most logs.")
+        when = _("I gave the logs {logs}.").format(logs=logs)
+        expect(got.get("average"), average, when, _("Average only the ratings that were given."))
+        expect(got.get("busiest"), busiest, when, _("busiest is the user with the most logs."))
         expect(
-            got.get("logs", logs), logs, when, "The logs should not be handed back and appended."
+            got.get("logs", logs), logs, when, _("The logs should not be handed back and appended.")
         )
     inside = graph.stream({"logs": logs}, stream_mode="updates", subgraphs=True)
     boxes = {namespace[0].partition(":")[0] for namespace, _ in inside if namespace}
     require(
         any(len(boxes & set(names)) >= 2 for names in nodes_by_step(graph, {"logs": logs})),
-        "The figures are right, but they should come from two subgraphs that run in the same step.",
+        _(
+            "The figures are right, but they should come from two subgraphs that run in the same "
+            "step."
+        ),
     )

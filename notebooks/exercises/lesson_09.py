@@ -14,6 +14,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 def _repeat_everything(messages: list[BaseMessage], tools: object) -> str:
@@ -23,8 +24,8 @@ def _repeat_everything(messages: list[BaseMessage], tools: object) -> str:
 
 @exercise(
     hints=[
-        "How many checkpointers have been made after three messages? What does a new one hold?",
-        "Make the agent once, outside answer. Then look closely at the thread id.",
+        N_("How many checkpointers have been made after three messages? What does a new one hold?"),
+        N_("Make the agent once, outside answer. Then look closely at the thread id."),
     ],
     solution="""
     def open_desk(model: BaseChatModel) -> Callable[[str, str], str]:
@@ -44,18 +45,25 @@ def separate_travellers(open_desk: Callable[..., Any]) -> None:
         answer(traveller, f"I live in {city}.")
     for traveller, city in homes.items():
         reply = answer(traveller, "Where do I live?")
-        tried = f"{traveller} said 'I live in {city}.' Next time, the model saw: {reply}"
+        tried = _("{traveller} said 'I live in {city}.' Next time, the model saw: {reply}").format(
+            traveller=traveller, city=city, reply=reply
+        )
         require(
             not any(other in reply for other in homes.values() if other != city),
-            f"{tried}\nThat is another traveller's home. Do they share a thread?",
+            _("{tried}\nThat is another traveller's home. Do they share a thread?").format(
+                tried=tried
+            ),
         )
-        require(city in reply, f"{tried}\nDoes the same checkpointer serve both calls?")
+        require(
+            city in reply,
+            _("{tried}\nDoes the same checkpointer serve both calls?").format(tried=tried),
+        )
 
 
 @exercise(
     hints=[
-        "agent.get_state(config).values is the state. What is it for a thread never used?",
-        'Use values.get("messages", []), and count those whose type is "human".',
+        N_("agent.get_state(config).values is the state. What is it for a thread never used?"),
+        N_('Use values.get("messages", []), and count those whose type is "human".'),
     ],
     solution="""
     def count_turns(agent: CompiledStateGraph, thread_id: str) -> int:
@@ -84,16 +92,16 @@ def turn_counter(count_turns: Callable[..., Any]) -> None:
         expect(
             count_turns(agent, thread_id),
             len(texts),
-            f"I counted the thread {thread_id!r}.",
-            "Count only the human messages: a turn with a tool call has more than two messages.",
+            _("I counted the thread {thread_id!r}.").format(thread_id=thread_id),
+            _("Count only the human messages: a turn with a tool call has more than two messages."),
         )
-        require(agent.get_state(config).config == before, "Read the thread without changing it.")
+        require(agent.get_state(config).config == before, _("Read the thread without changing it."))
 
 
 @exercise(
     hints=[
-        "Start with: with SqliteSaver.from_conn_string(path) as saver:",
-        "Make the agent and invoke it inside the with block, while the file is open.",
+        N_("Start with: with SqliteSaver.from_conn_string(path) as saver:"),
+        N_("Make the agent and invoke it inside the with block, while the file is open."),
     ],
     solution="""
     def answer_from_file(model: BaseChatModel, path: str, thread_id: str, text: str) -> str:
@@ -111,19 +119,26 @@ def lasting_chat(answer: Callable[..., Any]) -> None:
         path, moved = Path(folder, "before.sqlite"), Path(folder, "after.sqlite")
         for thread_id, name in names.items():
             answer(model, str(path), thread_id, f"My name is {name}.")
-        require(path.exists(), "After two messages there is no file at the path that I gave.")
+        require(path.exists(), _("After two messages there is no file at the path that I gave."))
         shutil.copy(path, moved)
         for thread_id, name in names.items():
             reply = answer(model, str(moved), thread_id, "What is my name?")
-            require(isinstance(reply, str), f"Return the text. Got: {type(reply).__name__}.")
+            require(
+                isinstance(reply, str),
+                _("Return the text. Got: {kind}.").format(kind=type(reply).__name__),
+            )
             require(
                 not any(other in reply for other in names.values() if other != name),
-                f"I gave the name {name} on thread {thread_id!r}. The model saw: {reply}\n"
-                "That is another thread's name. Do you use the thread id that you are given?",
+                _(
+                    "I gave the name {name} on thread {thread_id!r}. The model saw: {reply}\nThat "
+                    "is another thread's name. Do you use the thread id that you are given?"
+                ).format(name=name, thread_id=thread_id, reply=reply),
             )
             require(
                 name in reply,
-                f"I gave the name {name} on thread {thread_id!r}, moved the file and asked for it "
-                f"back. The model saw: {reply}\n"
-                "Is each thread saved in the file, and the file closed?",
+                _(
+                    "I gave the name {name} on thread {thread_id!r}, moved the file and asked for "
+                    "it back. The model saw: {reply}\nIs each thread saved in the file, and the "
+                    "file closed?"
+                ).format(name=name, thread_id=thread_id, reply=reply),
             )

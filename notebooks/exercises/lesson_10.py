@@ -10,6 +10,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 
 from course_utils import chat_model, count_tokens
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 def _turn(number: int, tool_calls: int) -> list[AnyMessage]:
@@ -29,8 +30,8 @@ def _texts(messages: list[AnyMessage]) -> list[str]:
 
 @exercise(
     hints=[
-        "What kind of message can a slice start with, when the conversation has tool calls?",
-        'trim_messages counts messages if you pass token_counter=len. Add start_on="human".',
+        N_("What kind of message can a slice start with, when the conversation has tool calls?"),
+        N_('trim_messages counts messages if you pass token_counter=len. Add start_on="human".'),
     ],
     solution="""
     def last_few(messages: list[AnyMessage], count: int) -> list[AnyMessage]:
@@ -43,17 +44,19 @@ def safe_slice(last_few: Callable[..., Any]) -> None:
         expect(
             _texts(last_few(list(messages), count)),
             _texts(messages[len(messages) - fitting :]),
-            f"I asked for up to {count} of {len(messages)} messages.",
-            "Keep as many whole turns as fit, so that no result loses its call."
+            _("I asked for up to {count} of {total} messages.").format(
+                count=count, total=len(messages)
+            ),
+            _("Keep as many whole turns as fit, so that no result loses its call.")
             if count
-            else "messages[-0:] is the whole list, because -0 is 0.",
+            else _("messages[-0:] is the whole list, because -0 is 0."),
         )
 
 
 @exercise(
     hints=[
-        "The first turn ends where the second human message is. It is not always two messages.",
-        "Split the list there, and give only the second part to recent_turns.",
+        N_("The first turn ends where the second human message is. It is not always two messages."),
+        N_("Split the list there, and give only the second part to recent_turns."),
     ],
     solution="""
     def opening_and_recent(messages: list[AnyMessage], budget: int) -> list[AnyMessage]:
@@ -78,16 +81,20 @@ def pinned_opening(opening_and_recent: Callable[..., Any]) -> None:
             expect(
                 _texts(opening_and_recent(list(messages), budget)),
                 _texts(wanted),
-                f"I gave {len(messages)} messages and a budget of {budget}.",
-                "Keep the whole first turn, once, and then the recent turns of the rest.",
+                _("I gave {count} messages and a budget of {budget}.").format(
+                    count=len(messages), budget=budget
+                ),
+                _("Keep the whole first turn, once, and then the recent turns of the rest."),
             )
 
 
 @exercise(
     hints=[
-        "RemoveMessage is not enough: older checkpoints keep the message. What removes those?",
-        "Read the messages first. Then agent.checkpointer.delete_thread(thread_id), and write the "
-        "harmless ones back with update_state.",
+        N_("RemoveMessage is not enough: older checkpoints keep the message. What removes those?"),
+        N_(
+            "Read the messages first. Then agent.checkpointer.delete_thread(thread_id), and write "
+            "the harmless ones back with update_state."
+        ),
     ],
     solution="""
     def scrub(agent: CompiledStateGraph, thread_id: str, secret: str) -> None:
@@ -114,18 +121,25 @@ def scrubbed_thread(scrub: Callable[..., Any]) -> None:
         left = _texts(agent.get_state(config).values.get("messages", []))
         require(
             secret not in str(left),
-            "The secret is still in the thread's messages. Drop each message that holds it, "
-            "the agent's as well as the traveller's.",
+            _(
+                "The secret is still in the thread's messages. Drop each message that holds it, "
+                "the agent's as well as the traveller's."
+            ),
         )
         require(
             not holding,
-            f"The secret is still in {holding} of the thread's older checkpoints. An update adds "
-            "a checkpoint and leaves the earlier ones. Only deleting the thread removes them.",
+            _(
+                "The secret is still in {holding} of the thread's older checkpoints. An update "
+                "adds a checkpoint and leaves the earlier ones. Only deleting the thread removes "
+                "them."
+            ).format(holding=holding),
         )
         expect(
             left,
             [text for text in before if secret not in text],
-            "The secret is gone. I looked at what is left.",
-            "The other messages should stay, in order. Read them before you delete the thread, "
-            "and write them back afterwards.",
+            _("The secret is gone. I looked at what is left."),
+            _(
+                "The other messages should stay, in order. Read them before you delete the thread, "
+                "and write them back afterwards."
+            ),
         )

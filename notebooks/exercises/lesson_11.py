@@ -12,6 +12,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 class _Conversation(MessagesState):
@@ -35,10 +36,12 @@ class _Summaries(BaseCallbackHandler):
         self.written.append(response.generations[0][0].text)
 
     def require_kept(self, summary: object) -> None:
-        require(self.written, "The model was never called. Ask it for the summary.")
+        require(self.written, _("The model was never called. Ask it for the summary."))
         require(
             isinstance(summary, str) and self.written[-1] in summary,
-            f"The model wrote {self.written[-1]!r}, but the summary is {summary!r}.",
+            _("The model wrote {written!r}, but the summary is {summary!r}.").format(
+                written=self.written[-1], summary=summary
+            ),
         )
 
 
@@ -48,8 +51,8 @@ def _thread(thread_id: str) -> RunnableConfig:
 
 @exercise(
     hints=[
-        "Follow the agent in the lesson, and add a checkpointer.",
-        'SummarizationMiddleware(model, trigger=("messages", 8), keep=("messages", 2))',
+        N_("Follow the agent in the lesson, and add a checkpointer."),
+        N_('SummarizationMiddleware(model, trigger=("messages", 8), keep=("messages", 2))'),
     ],
     solution="""
     def build_brief_agent(model: BaseChatModel) -> CompiledStateGraph:
@@ -63,21 +66,26 @@ def summarizing_agent(build: Callable[..., Any]) -> None:
     for text in ["My name is Ingrid.", *["Thank you."] * 4, "What is my name?"]:
         messages = agent.invoke({"messages": [HumanMessage(text)]}, _thread("1"))["messages"]
         sizes.append(len(messages))
-    require(sizes[1] > 2, "The second message found an empty thread. Is there a checkpointer?")
+    require(sizes[1] > 2, _("The second message found an empty thread. Is there a checkpointer?"))
     expect(
         sizes,
         [2, 4, 6, 8, 4, 6],
-        "I sent six messages on one thread, and counted the state's messages after each reply.",
-        "The fifth turn should end with a summary, the two kept messages and the reply. "
-        'Are both trigger and keep set, in "messages"?',
+        _("I sent six messages on one thread, and counted the state's messages after each reply."),
+        _(
+            "The fifth turn should end with a summary, the two kept messages and the reply. Are "
+            'both trigger and keep set, in "messages"?'
+        ),
     )
-    require("Ingrid" in messages[-1].text, f"The name was lost. Got: {messages[-1].text}")
+    require(
+        "Ingrid" in messages[-1].text,
+        _("The name was lost. Got: {text}").format(text=messages[-1].text),
+    )
 
 
 @exercise(
     hints=[
-        'The new summary replaces state["summary"]. Was the model shown the old one?',
-        "A turn is not always two messages. recent_turns(messages, 0) is the current turn.",
+        N_('The new summary replaces state["summary"]. Was the model shown the old one?'),
+        N_("A turn is not always two messages. recent_turns(messages, 0) is the current turn."),
     ],
     solution="""
     def fold(model: BaseChatModel, state: Conversation) -> dict:
@@ -112,24 +120,31 @@ def running_summary(fold: Callable[..., Any]) -> None:
         )
         summary = state.get("summary", "")
         calls.require_kept(summary)
-        require("Porto" in calls.sent, "The model was not sent the old turn, 'I live in Porto.'")
+        require("Porto" in calls.sent, _("The model was not sent the old turn, 'I live in Porto.'"))
         require(
             not earlier or "Tariq" in calls.sent + summary,
-            f"The summary so far was {earlier!r}, and the model was not sent it. "
-            "The earlier one was lost.",
+            _(
+                "The summary so far was {earlier!r}, and the model was not sent it. The earlier "
+                "one was lost."
+            ).format(earlier=earlier),
         )
         expect(
             [message.type for message in state["messages"]],
             [message.type for message in current],
-            "I looked at the messages that are left.",
-            "Exactly the current turn should stay.",
+            _("I looked at the messages that are left."),
+            _("Exactly the current turn should stay."),
         )
 
 
 @exercise(
     hints=[
-        "Read the old thread with get_state. Its facts are in two places: messages and summary.",
-        'Ask the model as summarize does, then graph.update_state(new_config, {"summary": ...}).',
+        N_(
+            "Read the old thread with get_state. Its facts are in two places: messages and summary."
+        ),
+        N_(
+            'Ask the model as summarize does, then graph.update_state(new_config, {"summary": '
+            "...})."
+        ),
     ],
     solution="""
     def hand_over(
@@ -157,14 +172,16 @@ def handover_note(hand_over: Callable[..., Any]) -> None:
         RunnableLambda(lambda arguments: hand_over(*arguments)).invoke(
             (calls.model, graph, "old", "new"), {"callbacks": [calls]}
         )
-        require(graph.get_state(_thread("old")).values == before, "The old thread has changed.")
+        require(graph.get_state(_thread("old")).values == before, _("The old thread has changed."))
         new = graph.get_state(_thread("new")).values
-        require(not new.get("messages"), "The new thread should start with no messages.")
+        require(not new.get("messages"), _("The new thread should start with no messages."))
         calls.require_kept(new.get("summary"))
         reached = {"Tariq": calls.sent, "Porto": calls.sent + new["summary"]}
         for fact in facts:
             require(
                 fact in reached[fact],
-                f"The old thread knew of {fact}, but the model was not sent that. "
-                "Cover both the old messages and the old summary.",
+                _(
+                    "The old thread knew of {fact}, but the model was not sent that. Cover both "
+                    "the old messages and the old summary."
+                ).format(fact=fact),
             )

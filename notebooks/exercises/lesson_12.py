@@ -11,6 +11,7 @@ from langgraph.store.memory import InMemoryStore
 
 from course_utils import embeddings
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 @dataclass
@@ -20,8 +21,11 @@ class _Traveller:
 
 @exercise(
     hints=[
-        "Whose trips does that namespace cover? And how many items does search return?",
-        "Any one limit can be too small. Ask for page after page, with offset, until one is empty.",
+        N_("Whose trips does that namespace cover? And how many items does search return?"),
+        N_(
+            "Any one limit can be too small. Ask for page after page, with offset, until one is "
+            "empty."
+        ),
     ],
     solution="""
     def total_nights(store: BaseStore, user_id: str) -> int:
@@ -43,17 +47,19 @@ def every_night(total_nights: Callable[..., Any]) -> None:
         expect(
             got,
             3 * count,
-            f"{user_id} has {count} trips of 3 nights each.",
-            "Are other travellers' trips counted?"
+            _("{user_id} has {count} trips of 3 nights each.").format(user_id=user_id, count=count),
+            _("Are other travellers' trips counted?")
             if isinstance(got, int) and got > 3 * count
-            else "Does search return all of them? Any one limit can be too small: use offset too.",
+            else _(
+                "Does search return all of them? Any one limit can be too small: use offset too."
+            ),
         )
 
 
 @exercise(
     hints=[
-        "store.search(namespace, query=question, limit=3) gives the best three, best first.",
-        'Keep item.value["text"] for each item whose score is at least the threshold.',
+        N_("store.search(namespace, query=question, limit=3) gives the best three, best first."),
+        N_('Keep item.value["text"] for each item whose score is at least the threshold.'),
     ],
     solution="""
     def relevant(store: BaseStore, user_id: str, question: str, threshold: float) -> list[str]:
@@ -79,23 +85,25 @@ def relevant_memories(relevant: Callable[..., Any]) -> None:
         expect(
             relevant(store, user_id, question, threshold),
             wanted,
-            f"I asked {question!r} for {user_id}, with a threshold of {threshold}.",
-            "Return up to three of this traveller's texts that reach the threshold.",
+            _("I asked {question!r} for {user_id}, with a threshold of {threshold}.").format(
+                question=question, user_id=user_id, threshold=threshold
+            ),
+            _("Return up to three of this traveller's texts that reach the threshold."),
         )
     [best] = store.search(("travellers", "omar"), query="Which tea?")
     expect(
         relevant(store, "omar", "Which tea?", best.score),
         ["Mint tea."],
-        "I set the threshold to exactly the score of omar's one memory.",
-        "A score equal to the threshold is not below it, so the memory stays.",
+        _("I set the threshold to exactly the score of omar's one memory."),
+        _("A score equal to the threshold is not below it, so the memory stays."),
     )
 
 
 @exercise(
     hints=[
-        "Follow save_memory: each tool takes runtime: ToolRuntime[Traveller].",
-        "Use the same key every time, so that put replaces the earlier choice.",
-        "store.get returns None for a traveller who has not chosen.",
+        N_("Follow save_memory: each tool takes runtime: ToolRuntime[Traveller]."),
+        N_("Use the same key every time, so that put replaces the earlier choice."),
+        N_("store.get returns None for a traveller who has not chosen."),
     ],
     solution='''
     def make_seat_tools() -> list[BaseTool]:
@@ -116,7 +124,9 @@ def relevant_memories(relevant: Callable[..., Any]) -> None:
 )
 def seat_tools(make_tools: Callable[..., Any]) -> None:
     expect(
-        sorted(t.name for t in make_tools()), ["get_seat", "set_seat"], "I read the tools' names."
+        sorted(t.name for t in make_tools()),
+        ["get_seat", "set_seat"],
+        _("I read the tools' names."),
     )
     store = InMemoryStore()
 
@@ -127,7 +137,12 @@ def seat_tools(make_tools: Callable[..., Any]) -> None:
         graph: Any = builder.add_edge(START, "tools").compile(store=store)
         request = AIMessage("", tool_calls=[{"name": name, "args": args, "id": "call_1"}])
         result = graph.invoke({"messages": [request]}, context=_Traveller(user_id))["messages"][-1]
-        require(result.status != "error", f"Calling {name} with {args} failed: {result.text}")
+        require(
+            result.status != "error",
+            _("Calling {name} with {args} failed: {result}").format(
+                name=name, args=args, result=result.text
+            ),
+        )
         return str(result.text)
 
     seats = ["window 14A", "aisle 3C", "middle 22E"]
@@ -138,7 +153,9 @@ def seat_tools(make_tools: Callable[..., Any]) -> None:
         expect(
             [seat for seat in seats if seat in answer],
             wanted,
-            f"ana chose twice and omar once. I looked for seats in what get_seat told {user_id}.",
-            "Each traveller should get their own latest choice, from the store.",
+            _(
+                "ana chose twice and omar once. I looked for seats in what get_seat told {user_id}."
+            ).format(user_id=user_id),
+            _("Each traveller should get their own latest choice, from the store."),
         )
-    require(store.search(()), "The store is empty. Keep the choices in runtime.store.")
+    require(store.search(()), _("The store is empty. Keep the choices in runtime.store."))

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 class _Memory(BaseModel):
@@ -17,8 +18,8 @@ class _Memory(BaseModel):
 
 @exercise(
     hints=[
-        'result["response_metadata"] has one dictionary for each response, in the same order.',
-        'Only a patched record has a "json_doc_id" there. It is the key to write it under.',
+        N_('result["response_metadata"] has one dictionary for each response, in the same order.'),
+        N_('Only a patched record has a "json_doc_id" there. It is the key to write it under.'),
     ],
     solution="""
     def save_results(store: BaseStore, namespace: tuple[str, ...], result: dict) -> None:
@@ -45,16 +46,20 @@ def one_record(save_results: Callable[..., Any]) -> None:
         expect(
             sorted(item.value["text"] for item in store.search(namespace, limit=100)),
             sorted([*held.values(), *inserted]),
-            f"I saved a patch to the record {key!r}, and {len(new)} new.",
-            "A patched record goes under its old key, and each new one under a key of its own.",
+            _("I saved a patch to the record {key!r}, and {count} new.").format(
+                key=key, count=len(new)
+            ),
+            _("A patched record goes under its old key, and each new one under a key of its own."),
         )
 
 
 @exercise(
     hints=[
-        "Start from dict(old), and go through new.items(). There are three cases.",
-        "Test with `is None`: 0 and False are real values. For lists, + makes a new one; += "
-        "changes the old.",
+        N_("Start from dict(old), and go through new.items(). There are three cases."),
+        N_(
+            "Test with `is None`: 0 and False are real values. For lists, + makes a new one; += "
+            "changes the old."
+        ),
     ],
     solution="""
     def merge(old: dict, new: dict) -> dict:
@@ -81,14 +86,17 @@ def merged_profile(merge: Callable[..., Any]) -> None:
     ]
     for old, new, wanted in cases:
         given = deepcopy((old, new))
-        expect(merge(*given), wanted, f"I merged {new} into {old}.")
-        require(given == (old, new), "The result is right, but an argument was changed.")
+        expect(merge(*given), wanted, _("I merged {new} into {old}.").format(new=new, old=old))
+        require(given == (old, new), _("The result is right, but an argument was changed."))
 
 
 @exercise(
     hints=[
-        "Define a class like Profile. Load the stored value, or an empty profile if there is none.",
-        'Follow patch_profile. The key in "existing" must be the name of your class.',
+        N_(
+            "Define a class like Profile. Load the stored value, or an empty profile if there is "
+            "none."
+        ),
+        N_('Follow patch_profile. The key in "existing" must be the name of your class.'),
     ],
     solution='''
     class HotelProfile(BaseModel):
@@ -119,10 +127,16 @@ def budget_profile(update: Callable[..., Any]) -> None:
     ]:
         update(chat_model(), store, user_id, text)
         item = store.get(("travellers", user_id), "hotel")
-        require(item, f"There is nothing under {('travellers', user_id)} and the key 'hotel'.")
+        namespace = ("travellers", user_id)
+        require(
+            item,
+            _("There is nothing under {namespace} and the key 'hotel'.").format(
+                namespace=namespace
+            ),
+        )
         expect(
             {field: item and item.value.get(field) for field in ("home", "budget")},
             {"home": home, "budget": budget},
-            f"Next, {user_id} said {text!r}",
-            "A message should change only the fields that it mentions.",
+            _("Next, {user_id} said {text!r}").format(user_id=user_id, text=text),
+            _("A message should change only the fields that it mentions."),
         )

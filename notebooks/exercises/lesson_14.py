@@ -14,6 +14,7 @@ from langgraph.store.memory import InMemoryStore
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 @dataclass
@@ -42,8 +43,11 @@ def _wait_for_the_clock() -> None:
 
 @exercise(
     hints=[
-        "everything_under gives all the items, but not in order of age. Sort them by updated_at.",
-        "With the newest first, the ones to delete are items[count:].",
+        N_(
+            "everything_under gives all the items, but not in order of age. Sort them by "
+            "updated_at."
+        ),
+        N_("With the newest first, the ones to delete are items[count:]."),
     ],
     solution="""
     def keep_newest(store: BaseStore, namespace: tuple[str, ...], count: int) -> None:
@@ -63,15 +67,17 @@ def newest_episodes(keep_newest: Callable[..., Any]) -> None:
         expect(
             sorted(item.key for item in store.search(namespace, limit=100)),
             list(wanted),
-            f"I wrote the keys a to l, updated c, and asked to keep {count}.",
-            "Go by updated_at, and look at every item.",
+            _("I wrote the keys a to l, updated c, and asked to keep {count}.").format(count=count),
+            _("Go by updated_at, and look at every item."),
         )
 
 
 @exercise(
     hints=[
-        "What does the second loop find, once the first has run?",
-        "Delete the threads first. And search stops at ten: use everything_under in both loops.",
+        N_("What does the second loop find, once the first has run?"),
+        N_(
+            "Delete the threads first. And search stops at ten: use everything_under in both loops."
+        ),
     ],
     solution="""
     def erase(store: BaseStore, saver: InMemorySaver, user_id: str) -> None:
@@ -99,17 +105,24 @@ def full_erasure(erase: Callable[..., Any]) -> None:
                     "threads": sum(thread_id.startswith(user_id) for thread_id in threads),
                 },
                 {"items": 2 * left, "threads": left},
-                f"I erased ana, who had {2 * size} items, and counted what {user_id} has left.",
-                "Read the thread ids while they are still in the store, and get every item of "
-                "this traveller, and no other's.",
+                _(
+                    "I erased ana, who had {count} items, and counted what {user_id} has left."
+                ).format(count=2 * size, user_id=user_id),
+                _(
+                    "Read the thread ids while they are still in the store, and get every item of "
+                    "this traveller, and no other's."
+                ),
             )
 
 
 @exercise(
     hints=[
-        "You need a tool like add_todo, and a @dynamic_prompt function like with_memories.",
-        "The model chooses a tool by its name and docstring, so use the words wish list in them.",
-        "Give create_agent the tool, the middleware, context_schema=Traveller and the store.",
+        N_("You need a tool like add_todo, and a @dynamic_prompt function like with_memories."),
+        N_(
+            "The model chooses a tool by its name and docstring, so use the words wish list in "
+            "them."
+        ),
+        N_("Give create_agent the tool, the middleware, context_schema=Traveller and the store."),
     ],
     solution='''
     def build_wish_agent(model: BaseChatModel, store: BaseStore) -> CompiledStateGraph:
@@ -146,15 +159,21 @@ def place_memory(build: Callable[..., Any]) -> None:
             say(user_id, f"Add {city} to my wish list.")
     require(
         store.search(()),
-        "After twelve wishes the store is empty. Does the agent have your tool, and do its name "
-        "and docstring say what it is for?",
+        _(
+            "After twelve wishes the store is empty. Does the agent have your tool, and do its "
+            "name and docstring say what it is for?"
+        ),
     )
     for user_id, cities in wishes.items():
         say(user_id, "Hello!")
         expect(
             [city for city in (*wishes["ana"], "Hanoi") if city in system.text],
             cities,
-            f"{user_id} said hello on a new thread. I looked for cities in the system prompt.",
-            "It should name all of this traveller's cities, and only theirs. "
-            "search returns ten items unless you ask for more.",
+            _(
+                "{user_id} said hello on a new thread. I looked for cities in the system prompt."
+            ).format(user_id=user_id),
+            _(
+                "It should name all of this traveller's cities, and only theirs. search returns "
+                "ten items unless you ask for more."
+            ),
         )

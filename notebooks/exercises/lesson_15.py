@@ -13,6 +13,7 @@ from langgraph.types import Command
 
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect, require
+from course_utils.language import N_, _
 
 THREAD: RunnableConfig = {"configurable": {"thread_id": "check"}}
 
@@ -25,9 +26,11 @@ class Refund(TypedDict, total=False):
 
 @exercise(
     hints=[
-        "A node does not have to reach its interrupt. It can return before it gets there.",
-        'Start with: if refund["yuan"] <= 200: return Command(goto="pay"). The rest is '
-        "checked_review.",
+        N_("A node does not have to reach its interrupt. It can return before it gets there."),
+        N_(
+            'Start with: if refund["yuan"] <= 200: return Command(goto="pay"). The rest is '
+            "checked_review."
+        ),
     ],
     solution="""
     def review_if_large(refund: Refund) -> Command[Literal["pay", "decline"]]:
@@ -45,18 +48,27 @@ def small_refunds(review: Callable[..., Any]) -> None:
     for yuan, approved in ((35, True), (200, True), (201, True), (201, False), (4000, False)):
         graph: Any = builder.compile(checkpointer=InMemorySaver())
         result = graph.invoke({"traveller": "Lin", "yuan": yuan}, THREAD, version="v2")
-        tried = f"I asked for a refund of {yuan} yuan"
+        tried = _("I asked for a refund of {yuan} yuan.").format(yuan=yuan)
         if yuan <= 200:
-            require(not result.interrupts, f"{tried}. It paused, but should go straight to pay.")
+            require(
+                not result.interrupts,
+                _("{tried} It paused, but should go straight to pay.").format(tried=tried),
+            )
         else:
-            require(result.interrupts, f"{tried}. It should wait for the manager, but did not.")
+            require(
+                result.interrupts,
+                _("{tried} It should wait for the manager, but did not.").format(tried=tried),
+            )
             result = graph.invoke(Command(resume={"approved": approved}), THREAD, version="v2")
-            tried += f" and answered {{'approved': {approved}}}"
+            answer = {"approved": approved}
+            tried = _("I asked for a refund of {yuan} yuan and answered {answer}.").format(
+                yuan=yuan, answer=answer
+            )
         expect(
             result.value.get("outcome"),
             "pay" if approved else "decline",
-            f"{tried}. Which node ran next?",
-            "" if approved else "A whole Verdict, or a whole dictionary, always counts as true.",
+            _("{tried} Which node ran next?").format(tried=tried),
+            "" if approved else _("A whole Verdict, or a whole dictionary, always counts as true."),
         )
     for unclear in ({"approved": "no"}, {"approved": "ask me tomorrow"}):
         graph = builder.compile(checkpointer=InMemorySaver())
@@ -65,17 +77,21 @@ def small_refunds(review: Callable[..., Any]) -> None:
             graph.invoke(Command(resume=unclear), THREAD)
         require(
             graph.get_state(THREAD).values.get("outcome") != "pay",
-            f"I answered {unclear}, and the refund was paid. Any string that is not empty counts "
-            "as true. Have interrupt check the answer, with response_schema.",
+            _(
+                "I answered {unclear}, and the refund was paid. Any string that is not empty "
+                "counts as true. Have interrupt check the answer, with response_schema."
+            ).format(unclear=unclear),
         )
 
 
 @exercise(
     hints=[
-        "interrupt pauses by raising an exception. What does this try block do with it?",
-        "The function runs twice, once to ask and once with the answer. Ask first, outside the "
-        "try, and charge afterwards.",
-        'The string "no" counts as true. Compare the answer with "yes".',
+        N_("interrupt pauses by raising an exception. What does this try block do with it?"),
+        N_(
+            "The function runs twice, once to ask and once with the answer. Ask first, outside the "
+            "try, and charge afterwards."
+        ),
+        N_('The string "no" counts as true. Compare the answer with "yes".'),
     ],
     solution="""
     def sell_ticket(yuan: int, charge: Callable[[int], None]) -> str:
@@ -108,34 +124,54 @@ def one_ticket(sell: Callable[..., Any]) -> None:
         result = graph.invoke({"yuan": yuan}, THREAD, version="v2")
         require(
             result.interrupts,
-            f"It returned {result.value.get('outcome')!r} and never paused. "
-            "Is something catching the pause?",
+            _("It returned {outcome!r} and never paused. Is something catching the pause?").format(
+                outcome=result.value.get("outcome")
+            ),
         )
-        require(not charges, "The card was charged before the traveller had answered.")
+        require(not charges, _("The card was charged before the traveller had answered."))
         return graph.invoke(Command(resume=answer), THREAD).get("outcome"), charges
 
-    then = "Here are the result and the charges."
+    then = _("Here are the result and the charges.")
     for yuan in (73, 553):
-        expect(try_selling(yuan, "yes"), ("issued", [yuan]), f"I answered 'yes'. {then}")
-        expect(try_selling(yuan, "no"), ("cancelled", []), f"I answered 'no'. {then}")
+        expect(
+            try_selling(yuan, "yes"),
+            ("issued", [yuan]),
+            _("I answered 'yes'. {then}").format(then=then),
+        )
+        expect(
+            try_selling(yuan, "no"),
+            ("cancelled", []),
+            _("I answered 'no'. {then}").format(then=then),
+        )
     outcome = try_selling(73, "yes", ConnectionError("the bank is not answering"))
-    expect(outcome, ("failed", []), f"I answered 'yes' while the bank was down. {then}")
+    expect(
+        outcome,
+        ("failed", []),
+        _("I answered 'yes' while the bank was down. {then}").format(then=then),
+    )
     for unclear in ("No thanks", "maybe"):
         with suppress(ValueError):  # Refusing the answer is right too.
             try_selling(73, unclear)
-        require(not charges, f"I answered {unclear!r}, and was charged. Charge only on 'yes'.")
+        require(
+            not charges,
+            _("I answered {unclear!r}, and was charged. Charge only on 'yes'.").format(
+                unclear=unclear
+            ),
+        )
     with suppress(ZeroDivisionError):
-        result, _ = try_selling(73, "yes", ZeroDivisionError("a bug in charge"))
+        result, _charges = try_selling(73, "yes", ZeroDivisionError("a bug in charge"))
         raise NotYet(
-            f"charge raised ZeroDivisionError, which is a bug, and your code returned {result!r}. "
-            "Catch only ConnectionError."
+            _(
+                "charge raised ZeroDivisionError, which is a bug, and your code returned "
+                "{result!r}. Catch only ConnectionError."
+            ).format(result=result)
         )
 
 
 @exercise(
     hints=[
-        "Follow the last concierge: create_agent with tools, middleware and a checkpointer.",
-        'Name only "cancel_booking" in interrupt_on, with two allowed_decisions.',
+        N_("Follow the last concierge: create_agent with tools, middleware and a checkpointer."),
+        N_('Name only "cancel_booking" in interrupt_on, with two allowed_decisions.'),
     ],
     solution="""
     def build_canceller(model: BaseChatModel, tools: list[BaseTool]) -> CompiledStateGraph:
@@ -163,19 +199,28 @@ def careful_canceller(build: Callable[..., Any]) -> None:
     def ask(request: str) -> tuple[Any, Any]:
         done.clear()
         agent = build(chat_model(), [find_booking, cancel_booking])
-        require(agent.checkpointer, "The agent has no checkpointer, so it could never be resumed.")
+        require(
+            agent.checkpointer, _("The agent has no checkpointer, so it could never be resumed.")
+        )
         thread = {"configurable": {"thread_id": str(uuid4())}}  # the saver may be a shared one
         agent = agent.with_config(thread)
         return agent, agent.invoke({"messages": [("user", request)]}, version="v2").interrupts
 
-    _, pauses = ask("Find booking LT-3318.")
-    require(not pauses, "Looking a booking up should not pause.")
-    expect(done, ["found LT-3318"], "I asked to find booking LT-3318. Which tools ran?")
+    _agent, pauses = ask("Find booking LT-3318.")
+    require(not pauses, _("Looking a booking up should not pause."))
+    expect(done, ["found LT-3318"], _("I asked to find booking LT-3318. Which tools ran?"))
 
-    for decision, expected in (("approve", ["cancelled LT-5120"]), ("reject", [])):
+    for decision, expected, when in (
+        (
+            "approve",
+            ["cancelled LT-5120"],
+            _("I chose to approve the cancellation. Which tools ran?"),
+        ),
+        ("reject", [], _("I chose to reject the cancellation. Which tools ran?")),
+    ):
         agent, pauses = ask("Cancel booking LT-5120.")
         require(
-            pauses and not done, "I asked to cancel booking LT-5120, and it did not pause first."
+            pauses and not done, _("I asked to cancel booking LT-5120, and it did not pause first.")
         )
         resume: dict[str, Any]
         question, answer = pauses[0].value, {"type": decision}
@@ -187,6 +232,6 @@ def careful_canceller(build: Callable[..., Any]) -> None:
         else:  # interrupt_mode="per_call" is right too
             allowed = (pauses[0].response_schema or {}).get("discriminator", {}).get("mapping", [])
             resume = {pauses[0].id: answer}
-        expect(sorted(allowed), ["approve", "reject"], "Which decisions may the reviewer make?")
+        expect(sorted(allowed), ["approve", "reject"], _("Which decisions may the reviewer make?"))
         agent.invoke(Command(resume=resume))
-        expect(done, expected, f"I chose to {decision} the cancellation. Which tools ran?")
+        expect(done, expected, when)

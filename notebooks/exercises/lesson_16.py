@@ -9,6 +9,7 @@ from langchain_core.documents import Document
 from course_utils import chat_model, embeddings
 from course_utils.documents.index import build_index
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 def _chunk(text: str, source: str, page: int) -> Document:
@@ -17,8 +18,8 @@ def _chunk(text: str, source: str, page: int) -> Document:
 
 @exercise(
     hints=[
-        "First collect label(passage) for every passage.",
-        "Then keep each citation from CITATION.findall(reply) that is not among those labels.",
+        N_("First collect label(passage) for every passage."),
+        N_("Then keep each citation from CITATION.findall(reply) that is not among those labels."),
     ],
     solution="""
     def find_invented(reply: str, passages: list[Document]) -> list[str]:
@@ -37,19 +38,24 @@ def invented_citations(find: Callable[..., Any]) -> None:
         ("I do not know.", []),
     ):
         found = find(reply, passages)
-        require(isinstance(found, list), f"Return a list, which keeps the order, not {found!r}.")
+        require(
+            isinstance(found, list),
+            _("Return a list, which keeps the order, not {found!r}.").format(found=found),
+        )
         expect(
             found,
             invented,
-            "The passages were pages 1 and 5 of boats.pdf, and fares.docx, which has no pages. "
-            f"The reply was {reply!r}",
+            _(
+                "The passages were pages 1 and 5 of boats.pdf, and fares.docx, which has no pages. "
+                "The reply was {reply!r}"
+            ).format(reply=reply),
         )
 
 
 @exercise(
     hints=[
-        "similarity_search takes a fetch_k argument. How large must it be to miss nothing?",
-        "index.index.ntotal is the number of chunks in the index.",
+        N_("similarity_search takes a fetch_k argument. How large must it be to miss nothing?"),
+        N_("index.index.ntotal is the number of chunks in the index."),
     ],
     solution="""
     def search_file(index: FAISS, question: str, source: str) -> list[Document]:
@@ -73,22 +79,28 @@ def one_file(search: Callable[..., Any]) -> None:
         expect(
             sorted(f"{chunk.metadata['source']}:{chunk.metadata['page']}" for chunk in found),
             [f"terms.pdf:{page}" for page in range(4)],
-            f"I searched terms.pdf in an index where {size} chunks of another file are nearer.",
-            "" if found else "Does the search fetch every chunk of the index that it is given?",
+            _(
+                "I searched terms.pdf in an index where {size} chunks of another file are nearer."
+            ).format(size=size),
+            "" if found else _("Does the search fetch every chunk of the index that it is given?"),
         )
     require(
         fetched[0] is None or fetched[0] != fetched[1],
-        f"It fetches {fetched[0]} chunks whatever the size of the index, so it will fail on a "
-        "larger one. Ask the index how many chunks it has.",
+        _(
+            "It fetches {fetched} chunks whatever the size of the index, so it will fail on a "
+            "larger one. Ask the index how many chunks it has."
+        ).format(fetched=fetched[0]),
     )
 
 
 @exercise(
     hints=[
-        "Define a @tool inside the function, with a parameter query and a docstring that says "
-        "that it searches the handbook.",
-        "The tool can return labelled(index.similarity_search(query, k=4)).",
-        "Finish with create_agent(model, tools=[your_tool]).",
+        N_(
+            "Define a @tool inside the function, with a parameter query and a docstring that says "
+            "that it searches the handbook."
+        ),
+        N_("The tool can return labelled(index.similarity_search(query, k=4))."),
+        N_("Finish with create_agent(model, tools=[your_tool])."),
     ],
     solution='''
     from langchain.agents import create_agent
@@ -119,23 +131,38 @@ def handbook_agent(build: Callable[..., Any]) -> None:
         results = tool_results(question)
         require(
             results,
-            f"I asked {question!r} and no tool was called. Is the handbook in its docstring?",
+            _(
+                "I asked {question!r} and no tool was called. Is the handbook in its docstring?"
+            ).format(question=question),
         )
-        require(rule in results, f"I asked {question!r} and the tool did not return {rule!r}")
+        require(
+            rule in results,
+            _("I asked {question!r} and the tool did not return {rule!r}").format(
+                question=question, rule=rule
+            ),
+        )
         label = f"[rules.pdf, page {texts.index(rule) + 1}]"
-        require(label in results, f"The model cannot cite {label}: the tool gave it no such label.")
+        require(
+            label in results,
+            _("The model cannot cite {label}: the tool gave it no such label.").format(label=label),
+        )
         require(
             results.count("[rules.pdf, page") == 4,
-            f"The tool should return four labelled passages, but returned:\n{results}",
+            _("The tool should return four labelled passages, but returned:\n{results}").format(
+                results=results
+            ),
         )
-    require(not tool_results("Hello!"), "The agent searched the handbook for a greeting.")
+    require(not tool_results("Hello!"), _("The agent searched the handbook for a greeting."))
 
 
 @exercise(
     hints=[
-        "The 3 nearest chunks are the first 3 of the 8 nearest. Search once, with the largest k.",
-        'Leave out the unanswerable questions first: "" in text is true for any text.',
-        "For each k, count the questions with their evidence in passages[:k], and divide.",
+        N_(
+            "The 3 nearest chunks are the first 3 of the 8 nearest. Search once, with the largest "
+            "k."
+        ),
+        N_('Leave out the unanswerable questions first: "" in text is true for any text.'),
+        N_("For each k, count the questions with their evidence in passages[:k], and divide."),
     ],
     solution="""
     def recall_at(
@@ -164,28 +191,32 @@ def recall_curve(recall_at: Callable[..., Any]) -> None:
 
     items = [{"question": question, "evidence": "at dawn"} for question in places]
     for questions, wanted, advice in [
-        (items, {1: 0.25}, "Recall is a share of the questions, between 0 and 1."),
+        (items, {1: 0.25}, _("Recall is a share of the questions, between 0 and 1.")),
         (
             items,
             {2: 0.5, 4: 0.75, 1: 0.25},
-            "At each k, a question counts once if any of its first k passages has the evidence.",
+            _("At each k, a question counts once if any of its first k passages has the evidence."),
         ),
         (
             [*items, {"question": "Rockets?", "evidence": ""}],
             {3: 0.5},
-            "Leave the question with no evidence out of both the hits and the total.",
+            _("Leave the question with no evidence out of both the hits and the total."),
         ),
     ]:
         searched.clear()
         expect(
             recall_at(search, questions, list(wanted)),
             wanted,
-            f"I gave {len(questions)} questions and ks={list(wanted)}. "
-            f"The evidence is in these passages, counting from 1: {places}",
+            _(
+                "I gave {count} questions and ks={wanted}. The evidence is in these passages, "
+                "counting from 1: {places}"
+            ).format(count=len(questions), wanted=list(wanted), places=places),
             advice,
         )
         require(
             len(searched) == len(set(searched)),
-            f"The recall is right, but it took {len(searched)} searches. "
-            "One search for each question, with the largest k, is enough.",
+            _(
+                "The recall is right, but it took {count} searches. One search for each question, "
+                "with the largest k, is enough."
+            ).format(count=len(searched)),
         )

@@ -10,6 +10,7 @@ from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
 
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 def _thread(name: str) -> RunnableConfig:
@@ -18,8 +19,8 @@ def _thread(name: str) -> RunnableConfig:
 
 @exercise(
     hints=[
-        'Try make_key("Is room 12 free?") and make_key("有停车场吗？"). What is left of each?',
-        r"In a regular expression, \w matches a digit or a letter of any language.",
+        N_('Try make_key("Is room 12 free?") and make_key("有停车场吗？"). What is left of each?'),
+        N_("In a regular expression, \\w matches a digit or a letter of any language."),
     ],
     solution=r"""
     def make_key(question: str) -> str:
@@ -35,9 +36,11 @@ def question_key(make_key: Callable[..., Any]) -> None:
         key = make_key(first)
         require(
             key != make_key(second),
-            f"{first!r} and {second!r} are different questions, but both got the key {key!r}.\n"
-            "The key has lost what tells them apart. Keep the digits, the letters of every "
-            "language, and the order of the words.",
+            _(
+                "{first!r} and {second!r} are different questions, but both got the key {key!r}.\n"
+                "The key has lost what tells them apart. Keep the digits, the letters of every "
+                "language, and the order of the words."
+            ).format(first=first, second=second, key=key),
         )
     for first, second in (
         ("Is there parking?", "is there  PARKING"),
@@ -47,8 +50,10 @@ def question_key(make_key: Callable[..., Any]) -> None:
         expect(
             make_key(second),
             make_key(first),
-            f"{first!r} and {second!r} are one question, so they need the same key.",
-            "Drop capitals, punctuation and extra spaces.",
+            _("{first!r} and {second!r} are one question, so they need the same key.").format(
+                first=first, second=second
+            ),
+            _("Drop capitals, punctuation and extra spaces."),
         )
 
 
@@ -58,8 +63,10 @@ class _Desk(MessagesState):
 
 @exercise(
     hints=[
-        "Start from the second ask_person. Without response_schema, interrupt returns the dict.",
-        'Put the call to runtime.store.put under: if decision["keep"]:',
+        N_(
+            "Start from the second ask_person. Without response_schema, interrupt returns the dict."
+        ),
+        N_('Put the call to runtime.store.put under: if decision["keep"]:'),
     ],
     solution="""
     def ask_manager(state: Desk, runtime: Runtime) -> dict:
@@ -79,24 +86,28 @@ def keep_or_not(ask_manager: Callable[..., Any]) -> None:
         graph: Any = builder.compile(checkpointer=InMemorySaver(), store=store)
         pauses = graph.invoke({"question": question}, _thread("ana"), version="v2").interrupts
         require(
-            pauses and question in str(pauses[0].value), "The node should pause with the question."
+            pauses and question in str(pauses[0].value),
+            _("The node should pause with the question."),
         )
         decision = {"reply": reply, "keep": bool(kept)}
         messages = graph.invoke(Command(resume=decision), _thread("ana"))["messages"]
-        when = f"I resumed with {decision}"
-        expect([(m.type, m.text) for m in messages], [("ai", reply)], f"{when} and read the chat.")
+        expect(
+            [(m.type, m.text) for m in messages],
+            [("ai", reply)],
+            _("I resumed with {decision} and read the chat.").format(decision=decision),
+        )
         expect(
             {item.key: item.value for item in store.search(("manager_answers",))},
             {key: {"reply": reply} for key in kept},
-            f"{when} and looked in the store.",
+            _("I resumed with {decision} and looked in the store.").format(decision=decision),
         )
 
 
 @exercise(
     hints=[
-        "A node runs again from its start on resume, so give the pause a node of its own.",
-        'One node can make both tries. Route from it to END if state["reply"] is not None.',
-        "A graph can be resumed only if it was compiled with a checkpointer.",
+        N_("A node runs again from its start on resume, so give the pause a node of its own."),
+        N_('One node can make both tries. Route from it to END if state["reply"] is not None.'),
+        N_("A graph can be resumed only if it was compiled with a checkpointer."),
     ],
     solution="""
     def build_patient_desk(try_answer: Callable[[str, int], str | None]) -> CompiledStateGraph:
@@ -123,25 +134,38 @@ def second_look(build: Callable[..., Any]) -> None:
         return f"Found among {k}." if k >= passages_needed[question] else None
 
     graph = build(try_answer)
-    require(graph.checkpointer, "Compile the graph with a checkpointer, or it cannot be resumed.")
+    require(
+        graph.checkpointer, _("Compile the graph with a checkpointer, or it cannot be resumed.")
+    )
     for question, needed in passages_needed.items():
         tried.clear()
-        when = f"I asked {question!r}"
         result = graph.invoke({"question": question}, _thread(question), version="v2")
         if needed <= 12:
             reply = f"Found among {needed}."
-            require(not result.interrupts, f"{when}, which k={needed} answers, and it paused.")
+            require(
+                not result.interrupts,
+                _("I asked {question!r}, which k={needed} answers, and it paused.").format(
+                    question=question, needed=needed
+                ),
+            )
         else:
             reply = "Yes, on the roof."
             require(
                 result.interrupts and question in str(result.interrupts[0].value),
-                f"{when}, which no k answers. The graph should pause with the question.",
+                _(
+                    "I asked {question!r}, which no k answers. The graph should pause with the "
+                    "question."
+                ).format(question=question),
             )
             result = graph.invoke(Command(resume=reply), _thread(question), version="v2")
         expect(
             tried,
             [4] if needed == 4 else [4, 12],
-            f"{when} and noted each k that was tried.",
-            "A node that pauses runs again from its first line." if tried == [4, 12] * 2 else "",
+            _("I asked {question!r} and noted each k that was tried.").format(question=question),
+            _("A node that pauses runs again from its first line.") if tried == [4, 12] * 2 else "",
         )
-        expect(result.value.get("reply"), reply, f"{when} and read the reply.")
+        expect(
+            result.value.get("reply"),
+            reply,
+            _("I asked {question!r} and read the reply.").format(question=question),
+        )

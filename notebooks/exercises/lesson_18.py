@@ -10,6 +10,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 
 from course_utils.exercise import NotYet, exercise, expect, require
+from course_utils.language import N_, _
 
 _THREAD = {"configurable": {"thread_id": "check"}}
 
@@ -31,8 +32,8 @@ def _finished_quote(rate: int) -> Any:
 
 @exercise(
     hints=[
-        "update_state never changes the checkpoint that it is given. Where does the edit go?",
-        "Keep the address that update_state returns, and continue from there.",
+        N_("update_state never changes the checkpoint that it is given. Where does the edit go?"),
+        N_("Keep the address that update_state returns, and continue from there."),
     ],
     solution="""
     def requote(graph: CompiledStateGraph, thread: dict, nights: int) -> int:
@@ -44,20 +45,29 @@ def _finished_quote(rate: int) -> Any:
 def what_if(requote: Callable[..., Any]) -> None:
     for rate, nights in ((300, 5), (750, 1)):
         graph = _finished_quote(rate)
-        when = f"I changed 2 nights at {rate} yuan to {nights}"
-        expect(requote(graph, _THREAD, nights), rate * nights, f"{when}.")
+        when = _("I changed 2 nights at {rate} yuan to {nights}.").format(rate=rate, nights=nights)
+        expect(requote(graph, _THREAD, nights), rate * nights, when)
         latest = graph.get_state(_THREAD)
-        expect(latest.values.get("total"), rate * nights, f"{when} and read the thread's total.")
+        expect(
+            latest.values.get("total"),
+            rate * nights,
+            _("I changed 2 nights at {rate} yuan to {nights} and read the thread's total.").format(
+                rate=rate, nights=nights
+            ),
+        )
         inputs = [s for s in graph.get_state_history(_THREAD) if s.metadata["source"] == "input"]
         require(
-            len(inputs) == 1, "That starts a new run. Continue from a fork, with None as input."
+            len(inputs) == 1, _("That starts a new run. Continue from a fork, with None as input.")
         )
 
 
 @exercise(
     hints=[
-        "Start with graph.get_state(thread), and walk backwards.",
-        "graph.get_state(snapshot.parent_config) is the parent. Stop when parent_config is None.",
+        N_("Start with graph.get_state(thread), and walk backwards."),
+        N_(
+            "graph.get_state(snapshot.parent_config) is the parent. Stop when parent_config is "
+            "None."
+        ),
     ],
     solution="""
     def current_branch(graph: CompiledStateGraph, thread: dict) -> list[StateSnapshot]:
@@ -74,22 +84,28 @@ def one_branch(current_branch: Callable[..., Any]) -> None:
     def nights_along_branch() -> list[int | None]:
         return [snapshot.values.get("nights") for snapshot in current_branch(graph, _THREAD)]
 
-    reading = 'and read values["nights"] from each of your snapshots.'
-    expect(nights_along_branch(), [None, 2, 2, 2], f"I ran a quote for 2 nights, {reading}")
+    expect(
+        nights_along_branch(),
+        [None, 2, 2, 2],
+        _('I ran a quote for 2 nights, and read values["nights"] from each of your snapshots.'),
+    )
     for nights in (5, 7):
         graph.invoke(None, graph.update_state(before_price.config, {"nights": nights}))
         expect(
             nights_along_branch(),
             [None, 2, nights, nights, nights],
-            f"I forked a quote for 2 nights to make it {nights}, {reading}",
+            _(
+                'I forked a quote for 2 nights to make it {nights}, and read values["nights"] from '
+                "each of your snapshots."
+            ).format(nights=nights),
         )
 
 
 @exercise(
     hints=[
-        'At before("model", graph, thread), the last message is the one to replace.',
-        "A HumanMessage with the same id replaces it: HumanMessage(text, id=old.id).",
-        "An edit runs no node. Invoke the graph from the fork.",
+        N_('At before("model", graph, thread), the last message is the one to replace.'),
+        N_("A HumanMessage with the same id replaces it: HumanMessage(text, id=old.id)."),
+        N_("An edit runs no node. Invoke the graph from the fork."),
     ],
     solution="""
     def resend(graph: CompiledStateGraph, thread: dict, text: str) -> None:
@@ -112,7 +128,9 @@ def edit_and_resend(resend: Callable[..., Any]) -> None:
         expect(
             [message.text for message in graph.get_state(_THREAD).values["messages"]],
             [said for turn in [*turns[:-1], text] for said in (turn, f"Noted: {turn}")],
-            f"I changed {turns[-1]!r} to {text!r} and read the conversation.",
+            _("I changed {turns!r} to {text!r} and read the conversation.").format(
+                turns=turns[-1], text=text
+            ),
         )
 
 
@@ -141,9 +159,9 @@ def _stopped_booking(steps: list[str], broken: str, ran: list[str]) -> Any:
 
 @exercise(
     hints=[
-        "The thread's latest snapshot says which node failed: it is still in `next`.",
-        "Write the result with update_state, as if that node had returned it.",
-        "An edit runs no node. Invoke the graph afterwards, with None as its input.",
+        N_("The thread's latest snapshot says which node failed: it is still in `next`."),
+        N_("Write the result with update_state, as if that node had returned it."),
+        N_("An edit runs no node. Invoke the graph afterwards, with None as its input."),
     ],
     solution="""
     def finish_by_hand(graph: CompiledStateGraph, thread: dict, result: dict) -> dict:
@@ -157,14 +175,28 @@ def by_hand(finish: Callable[..., Any]) -> None:
     for broken in ("charge_card", "hold_room", "send_receipt"):
         ran: list[str] = []
         graph = _stopped_booking(steps, broken, ran)
-        when = f"The steps were {steps}, and {broken} had failed."
+        when = _("The steps were {steps}, and {broken} had failed.").format(
+            steps=steps, broken=broken
+        )
         try:
             got = finish(graph, _THREAD, {"done": ["by hand"]})
         except ConnectionError:
             raise NotYet(
-                f"{when} It ran again, and failed again. Which node does your edit stand in for?"
+                _(
+                    "{when} It ran again, and failed again. Which node does your edit stand in for?"
+                ).format(when=when)
             ) from None
         others = [step for step in steps if step != broken]
-        expect(ran, others, f"{when} These nodes ran.", "Each of the others should run once.")
+        expect(
+            ran,
+            others,
+            _("{when} These nodes ran.").format(when=when),
+            _("Each of the others should run once."),
+        )
         done = ["by hand" if step == broken else step for step in steps]
-        expect(got, {"done": done}, f"{when} You returned this.", "Return the final state.")
+        expect(
+            got,
+            {"done": done},
+            _("{when} You returned this.").format(when=when),
+            _("Return the final state."),
+        )

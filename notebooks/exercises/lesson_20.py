@@ -19,12 +19,13 @@ from pydantic import ValidationError
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 @exercise(
     hints=[
-        "Define the tool inside as_specialist, where it can use agent, and return it.",
-        "@tool(name, description=description) replaces the function's own name and docstring.",
+        N_("Define the tool inside as_specialist, where it can use agent, and return it."),
+        N_("@tool(name, description=description) replaces the function's own name and docstring."),
     ],
     solution="""
     def as_specialist(agent: CompiledStateGraph, name: str, description: str) -> BaseTool:
@@ -53,25 +54,28 @@ async def specialist_tool(as_specialist: Callable[..., Any]) -> None:
         ("find_fares", "Find the price of a ticket.", "Nanjing"),
     ):
         made = as_specialist(agent, name, description)
-        require(isinstance(made, BaseTool), f"Return a tool. Got: {type(made).__name__}.")
+        require(
+            isinstance(made, BaseTool),
+            _("Return a tool. Got: {kind}.").format(kind=type(made).__name__),
+        )
         expect(
             (made.name, made.description, list(made.args)),
             (name, description, ["request"]),
-            "I read the tool's name, description and arguments, as a supervisor would.",
+            _("I read the tool's name, description and arguments, as a supervisor would."),
         )
         request = f"What is the train fare to {city}?"
         expect(
             await made.ainvoke({"request": request}),
             await get_fare.ainvoke({"city": city}),
-            f"I asked {request!r}.",
-            "Return the text of the agent's final answer, and nothing else.",
+            _("I asked {request!r}.").format(request=request),
+            _("Return the text of the agent's final answer, and nothing else."),
         )
         await made.ainvoke({"request": "Hello!"})
         expect(
             seen[-1],
             ["Hello!"],
-            "I sent a second request, and noted which requests reached the agent's model.",
-            "Start a fresh conversation each time, or one traveller's words reach the next.",
+            _("I sent a second request, and noted which requests reached the agent's model."),
+            _("Start a fresh conversation each time, or one traveller's words reach the next."),
         )
 
 
@@ -98,9 +102,11 @@ async def _from_two_processes(
 
 @exercise(
     hints=[
-        "Two calls read the same list, and the second to write wipes out the first one's table.",
-        "Give each reservation its own record. Which key would be the same for a repeat?",
-        "Read them back with store.asearch, and remember its silent limit of ten.",
+        N_(
+            "Two calls read the same list, and the second to write wipes out the first one's table."
+        ),
+        N_("Give each reservation its own record. Which key would be the same for a repeat?"),
+        N_("Read them back with store.asearch, and remember its silent limit of ten."),
     ],
     solution="""
     async def reserve(store: BaseStore, user_id: str, table: dict[str, str]) -> None:
@@ -122,8 +128,11 @@ async def lost_bookings(reserve: Callable[..., Any], reservations: Callable[...,
     expect(
         len(await reservations(await _from_two_processes(reserve, tables[:2]), "ana")),
         2,
-        "Two server processes each saved a table for Ana at the same moment. I counted her list.",
-        "Each must write a record of its own. A lock works only inside one process.",
+        _(
+            "Two server processes each saved a table for Ana at the same moment. I counted her "
+            "list."
+        ),
+        _("Each must write a record of its own. A lock works only inside one process."),
     )
     store = _DistantStore()
     await asyncio.gather(*(reserve(store, "ana", dict(table)) for table in tables))
@@ -131,27 +140,36 @@ async def lost_bookings(reserve: Callable[..., Any], reservations: Callable[...,
     expect(
         len(kept),
         500,
-        "Ana made 500 different reservations at once (2 restaurants, 250 days). I counted them.",
-        "Does each have its own key? Does the search's limit allow them all? Its default is ten.",
+        _("Ana made 500 different reservations at once (2 restaurants, 250 days). I counted them."),
+        _(
+            "Does each have its own key? Does the search's limit allow them all? Its default is "
+            "ten."
+        ),
     )
-    require(all(table in kept for table in tables), f"Return the dictionaries. Got: {kept[0]!r}")
+    require(
+        all(table in kept for table in tables),
+        _("Return the dictionaries. Got: {kept!r}").format(kept=kept[0]),
+    )
     for again in (dict(tables[0]), dict(reversed(tables[0].items()))):
         await reserve(store, "ana", again)
         expect(
             len(await reservations(store, "ana")),
             500,
-            f"Ana sent one of her reservations again, as {again}.",
-            "The same reservation must get the same key, whatever the order of its fields.",
+            _("Ana sent one of her reservations again, as {again}.").format(again=again),
+            _("The same reservation must get the same key, whatever the order of its fields."),
         )
     await reserve(store, "omar", dict(tables[1]))
-    expect(await reservations(store, "omar"), [tables[1]], "Omar made one reservation.")
+    expect(await reservations(store, "omar"), [tables[1]], _("Omar made one reservation."))
 
 
 @exercise(
     hints=[
-        "One node is enough. Give it the parameters refund: Refund and runtime: Runtime[Context].",
-        "Call interrupt first, then look at both its answer and runtime.context.role.",
-        "Pay only after the pause: whatever comes before it runs twice.",
+        N_(
+            "One node is enough. Give it the parameters refund: Refund and runtime: "
+            "Runtime[Context]."
+        ),
+        N_("Call interrupt first, then look at both its answer and runtime.context.role."),
+        N_("Pay only after the pause: whatever comes before it runs twice."),
     ],
     solution="""
     def build_refunds(pay: Callable[[str, int], None]) -> CompiledStateGraph:
@@ -181,26 +199,35 @@ async def guarded_refund(build: Callable[..., Any], context: Callable[..., Any])
         asked = await graph.ainvoke(
             {"amount": amount}, config, context=context(user_id), version="v2"
         )
-        require(asked.interrupts, "The graph finished without pausing for an administrator.")
-        require(not payments, "The money was paid before anyone had answered.")
+        require(asked.interrupts, _("The graph finished without pausing for an administrator."))
+        require(not payments, _("The money was paid before anyone had answered."))
         state = await graph.ainvoke(Command(resume=answer), config, context=context(user_id, role))
         due = (answer, role) == ("approve", "admin")
-        when = f"The answer was {answer!r}, from a caller whose role is {role!r}."
-        expect(payments, [(user_id, amount)] if due else [], f"{when} I listed the payments.")
-        expect(state.get("paid"), due, f"{when} I read paid.")
+        when = _("The answer was {answer!r}, from a caller whose role is {role!r}.").format(
+            answer=answer, role=role
+        )
+        expect(
+            payments,
+            [(user_id, amount)] if due else [],
+            _("{when} I listed the payments.").format(when=when),
+        )
+        expect(state.get("paid"), due, _("{when} I read paid.").format(when=when))
     payments.clear()
     config = {"configurable": {"thread_id": "unexpected"}}
     await graph.ainvoke({"amount": 50}, config, context=context("mei"))
     with suppress(ValidationError):  # a response_schema may turn the answer down
         await graph.ainvoke(Command(resume="no"), config, context=context("mei", "admin"))
-    require(not payments, "An administrator answered 'no', and it paid. Pay only on 'approve'.")
+    require(not payments, _("An administrator answered 'no', and it paid. Pay only on 'approve'."))
 
 
 @exercise(
     hints=[
-        "Which agent has the traveller is a fact about the thread, so it belongs in the state.",
-        "Add a key to the outer graph's state, and set it in the update of the handoff's Command.",
-        "Replace the edge from START with a conditional edge that reads that key.",
+        N_("Which agent has the traveller is a fact about the thread, so it belongs in the state."),
+        N_(
+            "Add a key to the outer graph's state, and set it in the update of the handoff's "
+            "Command."
+        ),
+        N_("Replace the edge from START with a conditional edge that reads that key."),
     ],
     solution="""
     class Relay(MessagesState):
@@ -251,12 +278,16 @@ async def lasting_handoff(build: Callable[..., Any]) -> None:
         await relay.ainvoke({"messages": [HumanMessage(text)]}, config)
         require(
             route != ["booker"] or set(reached) != {"booker", "front desk"},
-            f"After the handoff I sent {text!r}, and it reached both the booker and the front "
-            "desk. A plain edge from START is always followed, even beside a conditional one.",
+            _(
+                "After the handoff I sent {text!r}, and it reached both the booker and the front "
+                "desk. A plain edge from START is always followed, even beside a conditional one."
+            ).format(text=text),
         )
         expect(
             reached,
             route,
-            f"On the thread {thread!r} I sent {text!r}, and noted whom it reached.",
-            "Each thread must remember, in its state, whether it has been handed over.",
+            _("On the thread {thread!r} I sent {text!r}, and noted whom it reached.").format(
+                thread=thread, text=text
+            ),
+            _("Each thread must remember, in its state, whether it has been handed over."),
         )

@@ -9,12 +9,16 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 @exercise(
     hints=[
-        "Go through old + update, and remember which URLs you have seen.",
-        "A dictionary keeps its order, and setdefault(url, page) keeps the first page for a URL.",
+        N_("Go through old + update, and remember which URLs you have seen."),
+        N_(
+            "A dictionary keeps its order, and setdefault(url, page) keeps the first page for a "
+            "URL."
+        ),
     ],
     solution="""
     def add_new_pages(old: list[dict], update: list[dict]) -> list[dict]:
@@ -34,15 +38,15 @@ def unique_pages(reducer: Callable[..., Any]) -> None:
         ([], [food, trams, food], [food, trams]),
     ):
         given = deepcopy((old, update))
-        when = f"I merged {old} with {update}."
-        expect(reducer(*given), merged, when, "Keep the first page with each URL, in order.")
-        require(given == (old, update), "The reducer changed its arguments. Build a new list.")
+        when = _("I merged {old} with {update}.").format(old=old, update=update)
+        expect(reducer(*given), merged, when, _("Keep the first page with each URL, in order."))
+        require(given == (old, update), _("The reducer changed its arguments. Build a new list."))
 
 
 @exercise(
     hints=[
-        "If no answer ever cites a source, what makes len(cited) grow?",
-        'Ask again only if there are too few cited answers and len(state["turns"]) is below 4.',
+        N_("If no answer ever cites a source, what makes len(cited) grow?"),
+        N_('Ask again only if there are too few cited answers and len(state["turns"]) is below 4.'),
     ],
     solution="""
     def keep_digging(state: Interview) -> str:
@@ -64,16 +68,21 @@ def endless_interview(router: Callable[..., Any]) -> None:
         expect(
             router({"turns": turns}),
             route,
-            f"I gave it {len(cites)} turns, {sum(cites)} of them with a source.",
-            "Stop at two cited answers or at four turns, whichever comes first.",
+            _("I gave it {count} turns, {cited} of them with a source.").format(
+                count=len(cites), cited=sum(cites)
+            ),
+            _("Stop at two cited answers or at four turns, whichever comes first."),
         )
 
 
 @exercise(
     hints=[
-        "Workers add to a list called doubtful, with a reducer. One node after them decides.",
-        "Call interrupt in that last node, not in the workers, and only if the list has anything.",
-        "With no quotes there is no Send, so route straight to the last node.",
+        N_("Workers add to a list called doubtful, with a reducer. One node after them decides."),
+        N_(
+            "Call interrupt in that last node, not in the workers, and only if the list has "
+            "anything."
+        ),
+        N_("With no quotes there is no Send, so route straight to the last node."),
     ],
     solution="""
     class FactCheck(TypedDict):
@@ -107,37 +116,63 @@ async def fact_checker(build: Callable[..., Any]) -> None:
     misplaced = {"text": "The trams are yellow.", "url": food}
     invented = {"text": "The tarts are warm.", "url": "https://example.org/cakes"}
     cases: list[tuple[str, list[dict[str, str]], bool]] = [
-        ("a quote that is on its page", [sound], True),
-        ("a quote whose URL is not in pages", [invented], True),
-        ("a quote that is not on the page that it names, but on another", [misplaced], False),
-        ("a sound quote between two doubtful ones", [misplaced, sound, invented], False),
-        ("no quotes", [], True),
+        (_("I gave it a quote that is on its page."), [sound], True),
+        (_("I gave it a quote whose URL is not in pages."), [invented], True),
+        (
+            _("I gave it a quote that is not on the page that it names, but on another."),
+            [misplaced],
+            False,
+        ),
+        (
+            _("I gave it a sound quote between two doubtful ones."),
+            [misplaced, sound, invented],
+            False,
+        ),
+        (_("I gave it no quotes."), [], True),
     ]
     thread = {"configurable": {"thread_id": "check"}}
-    for given, quotes, published in cases:
-        graph, when = build(pages), f"I gave it {given}."
-        require(graph.checkpointer, "A graph that pauses must be compiled with a checkpointer.")
+    for when, quotes, published in cases:
+        graph = build(pages)
+        require(graph.checkpointer, _("A graph that pauses must be compiled with a checkpointer."))
         graph = graph.copy({"checkpointer": InMemorySaver()})  # each case starts empty
         doubtful = [quote["text"] for quote in quotes if quote is not sound]
         await graph.ainvoke({"quotes": quotes}, thread)
         pauses = [pause.value for pause in graph.get_state(thread).interrupts]
-        require(pauses or not doubtful, f"{when} That is doubtful, but the graph did not pause.")
-        require(doubtful or not pauses, f"{when} Nothing is doubtful, but the graph paused.")
-        require(len(pauses) < 2, f"{when} Each worker paused. Pause once, in a node after them.")
+        require(
+            pauses or not doubtful,
+            _("{when} That is doubtful, but the graph did not pause.").format(when=when),
+        )
+        require(
+            doubtful or not pauses,
+            _("{when} Nothing is doubtful, but the graph paused.").format(when=when),
+        )
+        require(
+            len(pauses) < 2,
+            _("{when} Each worker paused. Pause once, in a node after them.").format(when=when),
+        )
         if doubtful:
-            advice = "Pass interrupt a list of the doubtful texts, each once, in order."
-            expect(pauses[0], doubtful, f"{when} I read the value of the pause.", advice)
+            advice = _("Pass interrupt a list of the doubtful texts, each once, in order.")
+            expect(
+                pauses[0],
+                doubtful,
+                _("{when} I read the value of the pause.").format(when=when),
+                advice,
+            )
             await graph.ainvoke(Command(resume=published), thread)
-            when += f" The editor answered {published}."
+            when = _("{when} The editor answered {published}.").format(
+                when=when, published=published
+            )
         expect(
             graph.get_state(thread).values.get("published"),
             published,
-            f"{when} I read published at the end.",
-            "" if quotes else "An empty list of Send starts no node. Route straight to the last.",
+            _("{when} I read published at the end.").format(when=when),
+            ""
+            if quotes
+            else _("An empty list of Send starts no node. Route straight to the last."),
         )
     events = graph.astream({"quotes": [sound] * 3}, thread, stream_mode="debug")
     tasks = [(e["step"], e["payload"]["name"]) async for e in events if e["type"] == "task"]
     require(
         3 in Counter(tasks).values(),
-        "Three quotes should start three workers in one step. Use Send.",
+        _("Three quotes should start three workers in one step. Use Send."),
     )

@@ -6,6 +6,7 @@ from typing import Any
 from langgraph.checkpoint.memory import InMemorySaver
 
 from course_utils.exercise import exercise, expect
+from course_utils.language import N_, _
 
 
 class _Refused(Exception):
@@ -14,9 +15,9 @@ class _Refused(Exception):
 
 @exercise(
     hints=[
-        "One node that calls fetch(), added with both retry_policy= and error_handler=.",
-        "max_attempts counts the first try too, and retry_on takes a tuple of classes.",
-        'The handler takes (state, error: NodeError) and returns {"rate": 7.0}.',
+        N_("One node that calls fetch(), added with both retry_policy= and error_handler=."),
+        N_("max_attempts counts the first try too, and retry_on takes a tuple of classes."),
+        N_('The handler takes (state, error: NodeError) and returns {"rate": 7.0}.'),
     ],
     solution="""
     def build_rates(fetch: Callable[[], float]) -> CompiledStateGraph:
@@ -48,19 +49,28 @@ async def stubborn_rates(build: Callable[..., Any]) -> None:
         return {"rate": rate, "calls": calls}
 
     for when, error, failures, rate, calls in (
-        ("worked at once", ConnectionError, 0, 7.25, 1),
-        ("raised ConnectionError three times, then worked", ConnectionError, 3, 7.25, 4),
-        ("raised TimeoutError once, then worked", TimeoutError, 1, 7.25, 2),
-        ("kept raising ConnectionError", ConnectionError, 9, 7.0, 4),
-        ("raised an error of the bank's own class", _Refused, 9, 7.0, 1),
+        (_("fetch() worked at once."), ConnectionError, 0, 7.25, 1),
+        (
+            _("fetch() raised ConnectionError three times, then worked."),
+            ConnectionError,
+            3,
+            7.25,
+            4,
+        ),
+        (_("fetch() raised TimeoutError once, then worked."), TimeoutError, 1, 7.25, 2),
+        (_("fetch() kept raising ConnectionError."), ConnectionError, 9, 7.0, 4),
+        (_("fetch() raised an error of the bank's own class."), _Refused, 9, 7.0, 1),
     ):
-        expect(await trial(error, failures), {"rate": rate, "calls": calls}, f"fetch() {when}.")
+        expect(await trial(error, failures), {"rate": rate, "calls": calls}, when)
 
 
 @exercise(
     hints=[
-        "The node does two things. Which of them is the same for every traveller?",
-        "Cache a node that only calls list_price. Follow it with an uncached one for the discount.",
+        N_("The node does two things. Which of them is the same for every traveller?"),
+        N_(
+            "Cache a node that only calls list_price. Follow it with an uncached one for the "
+            "discount."
+        ),
     ],
     solution="""
     def build_prices(
@@ -93,10 +103,14 @@ async def private_prices(build: Callable[..., Any]) -> None:
             expect(
                 (await graph.ainvoke({"hotel": hotel}, context={"user_id": user})).get("price"),
                 prices[hotel] - discount,
-                f"{user}, whose discount is {discount}, asked about {hotel} at {prices[hotel]}.",
-                "Is a cached node reading the runtime context?",
+                _("{user}, whose discount is {discount}, asked about {hotel} at {prices}.").format(
+                    user=user, discount=discount, hotel=hotel, prices=prices[hotel]
+                ),
+                _("Is a cached node reading the runtime context?"),
             )
-    expect(asked, list(prices), "These are the calls to list_price.", "Keep that part cached.")
+    expect(
+        asked, list(prices), _("These are the calls to list_price."), _("Keep that part cached.")
+    )
 
 
 _PAYMENTS = (("a", 300), ("b", 300), ("a", 300), ("a", 45))  # thread and amount
@@ -126,20 +140,24 @@ class _Bank:
             result = await build().ainvoke(None, config)  # built anew, as after a restart
         self.paid.append(amount)
         if len(self.charged) > len(self.paid):
-            cause = "The second attempt sent a new key. Save the key before the step that charges."
+            cause = _(
+                "The second attempt sent a new key. Save the key before the step that charges."
+            )
         elif len(self.charged) < len(self.paid):
-            cause = "This payment was not charged. Each new payment needs a key of its own."
+            cause = _("This payment was not charged. Each new payment needs a key of its own.")
         else:
-            cause = "Charge the amount of the payment."
-        when = f"These are the charges after payment {len(self.paid)}, on thread {thread!r}."
+            cause = _("Charge the amount of the payment.")
+        when = _("These are the charges after payment {count}, on thread {thread!r}.").format(
+            count=len(self.paid), thread=thread
+        )
         expect(list(self.charged.values()), self.paid, when, cause)
         return result
 
 
 @exercise(
     hints=[
-        "A resumed node starts from its first line, so it makes a second key.",
-        "Make the key in a node of its own, before pay, so that it is in the checkpoint.",
+        N_("A resumed node starts from its first line, so it makes a second key."),
+        N_("Make the key in a node of its own, before pay, so that it is in the checkpoint."),
     ],
     solution="""
     def build_till(
@@ -163,9 +181,12 @@ async def charge_once(build: Callable[..., Any]) -> None:
 
 @exercise(
     hints=[
-        "On resume the entrypoint starts from its first line. Only the results of tasks are kept.",
-        "Two results must survive: the price and the key. Call .result() to get each.",
-        "A key made in the same task as the charge is lost when that task fails.",
+        N_(
+            "On resume the entrypoint starts from its first line. Only the results of tasks are "
+            "kept."
+        ),
+        N_("Two results must survive: the price and the key. Call .result() to get each."),
+        N_("A key made in the same task as the charge is lost when that task fails."),
     ],
     solution="""
     def build_checkout(
@@ -205,6 +226,6 @@ async def saved_tasks(build: Callable[..., Any]) -> None:
         held.clear()
         hotel = hotels[price]
         result = await bank.pay(lambda: build(hold, bank.charge, saver), hotel, thread, price)
-        advice = "Code outside a task runs again on resume."
-        expect(held, [hotel], "I listed the rooms that one checkout held.", advice)
-        expect(result, price, "I read what the checkout returned.", "Return the price.")
+        advice = _("Code outside a task runs again on resume.")
+        expect(held, [hotel], _("I listed the rooms that one checkout held."), advice)
+        expect(result, price, _("I read what the checkout returned."), _("Return the price."))

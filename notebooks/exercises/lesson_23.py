@@ -10,12 +10,13 @@ from langgraph.checkpoint.memory import InMemorySaver
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 @exercise(
     hints=[
-        "JSON has no dates and no sets. A date has .isoformat(), and sorted() returns a list.",
-        'NUL is written "\\x00". Replace it with nothing.',
+        N_("JSON has no dates and no sets. A date has .isoformat(), and sorted() returns a list."),
+        N_('NUL is written "\\x00". Replace it with nothing.'),
     ],
     solution=r"""
     def to_record(check_in: date, guests: set[str], note: str) -> dict[str, Any]:
@@ -32,15 +33,21 @@ def storable_booking(to_record: Callable[..., Any]) -> None:
         ("2027-11-30", ["Omar"], "\x00靠窗\n no\x00 nuts ", "靠窗\n no nuts "),
     ):
         record = to_record(date.fromisoformat(day), set(guests), note)
-        require(isinstance(record, dict), f"Return a dictionary. Got: {type(record).__name__}.")
+        require(
+            isinstance(record, dict),
+            _("Return a dictionary. Got: {kind}.").format(kind=type(record).__name__),
+        )
         for key, value in (("check_in", day), ("guests", guests), ("note", clean)):
-            expect(record.get(key), value, f"This is the record's {key!r}.")
+            expect(record.get(key), value, _("This is the record's {key!r}.").format(key=key))
 
 
 @exercise(
     hints=[
-        "Slicing changes what the model sees. The state, which is what gets saved, keeps it all.",
-        "Return a RemoveMessage for each message that is not in `recent`, beside the reply.",
+        N_(
+            "Slicing changes what the model sees. The state, which is what gets saved, keeps it "
+            "all."
+        ),
+        N_("Return a RemoveMessage for each message that is not in `recent`, beside the reply."),
     ],
     solution="""
     def build_chat(
@@ -64,13 +71,15 @@ def bounded_thread(build: Callable[..., Any]) -> None:
         for turn in range(1, 5):
             graph.invoke({"messages": [("user", f"My seat is {turn}A.")]}, config)
             saved = saver.get(config)
-            require(saved, "Nothing was saved. Compile the graph with the saver.")
+            require(saved, _("Nothing was saved. Compile the graph with the saver."))
             messages = saved["channel_values"]["messages"] if saved else []
             everything += [f"My seat is {turn}A.", "(reply)"]
             expect(
                 ["(reply)" if message.type == "ai" else str(message.text) for message in messages],
                 everything[-keep:],
-                f"This is the saved thread after turn {turn}, with keep={keep}.",
+                _("This is the saved thread after turn {turn}, with keep={keep}.").format(
+                    turn=turn, keep=keep
+                ),
             )
 
 
@@ -87,14 +96,16 @@ class _OneThingAtATime(InMemorySaver):
             self.listing = False
 
     def delete_thread(self, thread_id: str) -> None:
-        require(not self.listing, "You deleted a thread while still listing. Finish listing first.")
+        require(
+            not self.listing, _("You deleted a thread while still listing. Finish listing first.")
+        )
         super().delete_thread(thread_id)
 
 
 @exercise(
     hints=[
-        "A thread that is in use has old checkpoints too. Only its newest one counts.",
-        "In one loop, fill a dictionary from thread id to the latest time. Delete in a second.",
+        N_("A thread that is in use has old checkpoints too. Only its newest one counts."),
+        N_("In one loop, fill a dictionary from thread id to the latest time. Delete in a second."),
     ],
     solution="""
     def expire(saver: BaseCheckpointSaver, cutoff: datetime) -> list[str]:
@@ -119,7 +130,13 @@ def expire_threads(expire: Callable[..., Any]) -> None:
                 checkpoint["ts"] = datetime(2027, month, 15, tzinfo=UTC).isoformat()
                 thread = {"thread_id": thread_id, "checkpoint_ns": ""}
                 saver.put({"configurable": thread}, checkpoint, {}, {})
-        when = f"Threads were used in these months: {months}. The cutoff was month {cutoff}."
+        when = _(
+            "Threads were used in these months: {months}. The cutoff was month {cutoff}."
+        ).format(months=months, cutoff=cutoff)
         expect(expire(saver, datetime(2027, cutoff, 1, tzinfo=UTC)), stale, when)
         left = {saved.config["configurable"]["thread_id"] for saved in saver.list(None)}
-        expect(sorted(left), sorted(months.keys() - stale), f"{when} These threads are left.")
+        expect(
+            sorted(left),
+            sorted(months.keys() - stale),
+            _("{when} These threads are left.").format(when=when),
+        )

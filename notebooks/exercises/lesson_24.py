@@ -14,12 +14,15 @@ from concierge.bookings import Booking, price_stay
 from concierge.context import Context
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect, require
+from course_utils.language import N_, _
 
 
 @exercise(
     hints=[
-        "Walk through calls once, keeping a list of the names that you are still waiting for.",
-        "Cross off the first waiting name when it comes. At the end, is anything still waiting?",
+        N_("Walk through calls once, keeping a list of the names that you are still waiting for."),
+        N_(
+            "Cross off the first waiting name when it comes. At the end, is anything still waiting?"
+        ),
     ],
     solution="""
     def in_order(hoped: list[str], calls: list[str]) -> bool:
@@ -41,16 +44,26 @@ def loose_trajectory(in_order: Callable[..., Any]) -> None:
         ("", "find", True),
         ("find", "", False),
     ):
-        when = f"I hoped for {hoped.split()}, and the calls were {calls.split()}."
+        when = _("I hoped for {hoped}, and the calls were {calls}.").format(
+            hoped=hoped.split(), calls=calls.split()
+        )
         expect(in_order(hoped.split(), calls.split()), expected, when)
 
 
-# Each bug, as the number of room-nights that it charges for.
+# What to say of each bug that a test misses, and the room-nights that the bug charges for.
 _BUGS: dict[str, Callable[[int, int], float]] = {
-    "charges for one night, however long the stay": lambda nights, guests: math.ceil(guests / 2),
-    "charges for one room, however many guests": lambda nights, guests: nights,
-    "charges an odd guest for half a room": lambda nights, guests: nights * guests / 2,
-    "charges for the day of departure": lambda nights, guests: (nights + 1) * math.ceil(guests / 2),
+    N_(
+        "Your test still passes when price_stay charges for one night, however long the stay."
+    ): lambda nights, guests: math.ceil(guests / 2),
+    N_(
+        "Your test still passes when price_stay charges for one room, however many guests."
+    ): lambda nights, guests: nights,
+    N_(
+        "Your test still passes when price_stay charges an odd guest for half a room."
+    ): lambda nights, guests: nights * guests / 2,
+    N_(
+        "Your test still passes when price_stay charges for the day of departure."
+    ): lambda nights, guests: (nights + 1) * math.ceil(guests / 2),
 }
 
 
@@ -67,8 +80,11 @@ def _with_bug(room_nights: Callable[[int, int], float]) -> Callable[..., Booking
 
 @exercise(
     hints=[
-        "One night in one room multiplies the price by 1 and by 1, which hides a missing factor.",
-        "Try several nights and an odd number of guests, and work the total out by hand.",
+        N_(
+            "One night in one room multiplies the price by 1 and by 1, which hides a missing "
+            "factor."
+        ),
+        N_("Try several nights and an odd number of guests, and work the total out by hand."),
     ],
     solution="""
     def test_price(price_stay: Callable[..., dict]) -> None:
@@ -84,16 +100,16 @@ def sharper_test(test: Callable[..., Any]) -> None:
             return False
         return True
 
-    require(passes(price_stay), "Your test fails on the real price_stay. Check your own sum.")
-    for bug, room_nights in _BUGS.items():
+    require(passes(price_stay), _("Your test fails on the real price_stay. Check your own sum."))
+    for missed, room_nights in _BUGS.items():
         if passes(_with_bug(room_nights)):
-            raise NotYet(f"Your test still passes when price_stay {bug}.")
+            raise NotYet(_(missed))
 
 
 @exercise(
     hints=[
-        "permissions.get(request.runtime.context.role, set()) is what this caller may use.",
-        'The call is a dictionary with a "name" and an "id". Decide before you call handler.',
+        N_("permissions.get(request.runtime.context.role, set()) is what this caller may use."),
+        N_('The call is a dictionary with a "name" and an "id". Decide before you call handler.'),
     ],
     solution="""
     def enforce(permissions: dict[str, set[str]]) -> AgentMiddleware:
@@ -137,18 +153,31 @@ async def permission_middleware(enforce: Callable[..., Any]) -> None:
             messages = agent.invoke(request, context=context)
         else:
             messages = await agent.ainvoke(request, context=context)
-        listed = "" if context.role in permissions else ", which is not listed,"
-        when = f"The role {context.role!r}{listed} called {name}."
-        expect(ran, [name] if permitted else [], f"{when} I noted which tools ran.")
+        if context.role in permissions:
+            when = _("The role {role!r} called {name}.").format(role=context.role, name=name)
+        else:
+            when = _("The role {role!r}, which is not listed, called {name}.").format(
+                role=context.role, name=name
+            )
+        expect(
+            ran, [name] if permitted else [], _("{when} I noted which tools ran.").format(when=when)
+        )
         statuses = [message.status for message in messages["messages"] if message.type == "tool"]
-        expect(statuses, ["success" if permitted else "error"], f"{when} I read the status.")
+        expect(
+            statuses,
+            ["success" if permitted else "error"],
+            _("{when} I read the status.").format(when=when),
+        )
 
 
 @exercise(
     hints=[
-        "Write a small function that makes one run and returns True or False. Then count.",
-        "Put only the call to ask in the try. A crash is not a hand-over, so it is never a pass.",
-        "Deal with None, in the reply and in the case, before you compare any text.",
+        N_("Write a small function that makes one run and returns True or False. Then count."),
+        N_(
+            "Put only the call to ask in the try. A crash is not a hand-over, so it is never a "
+            "pass."
+        ),
+        N_("Deal with None, in the reply and in the case, before you compare any text."),
     ],
     solution="""
     def pass_rates(
@@ -183,20 +212,29 @@ def repeated_runs(pass_rates: Callable[..., Any]) -> None:
         rates = pass_rates(ask, cases, len(replies))
         require(
             isinstance(rates, dict) and rates.keys() == cases.keys(),
-            f"Return a dictionary with one rate for each question. Got: {rates!r}",
+            _("Return a dictionary with one rate for each question. Got: {rates!r}").format(
+                rates=rates
+            ),
         )
-        expect(rates["When is check-in?"], 1, "Every reply to one question held its fact.")
+        expect(rates["When is check-in?"], 1, _("Every reply to one question held its fact."))
         return rates["How can I pay?"]
 
     good, down = "We accept Alipay.", ConnectionError("the provider is down")
     trials: list[tuple[str | None, list[Any], float, str]] = [
-        ("Alipay", ["BY ALIPAY.", "by alipay"], 1, "Ignore case in the fact and the reply."),
-        ("Alipay", [good, "In cash.", good, good], 0.75, "Ask again for every run."),
-        ("Alipay", [None, good], 0.5, "Handing over a question that has an answer is a failure."),
-        (None, [None, None, None, good], 0.75, "Here only a hand-over passes."),
-        ("Alipay", [down, good], 0.5, "A run that raises has failed, and still counts."),
-        (None, [ValueError("bad reply"), None], 0.5, "A run that raises is not a hand-over."),
+        ("Alipay", ["BY ALIPAY.", "by alipay"], 1, _("Ignore case in the fact and the reply.")),
+        ("Alipay", [good, "In cash.", good, good], 0.75, _("Ask again for every run.")),
+        (
+            "Alipay",
+            [None, good],
+            0.5,
+            _("Handing over a question that has an answer is a failure."),
+        ),
+        (None, [None, None, None, good], 0.75, _("Here only a hand-over passes.")),
+        ("Alipay", [down, good], 0.5, _("A run that raises has failed, and still counts.")),
+        (None, [ValueError("bad reply"), None], 0.5, _("A run that raises is not a hand-over.")),
     ]
     for fact, replies, share, advice in trials:
-        when = f"A case asked for {fact!r}, and its runs gave {replies}."
+        when = _("A case asked for {fact!r}, and its runs gave {replies}.").format(
+            fact=fact, replies=replies
+        )
         expect(rate(fact, replies), share, when, advice)

@@ -10,12 +10,13 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 @exercise(
     hints=[
-        "Tokens prove nothing: the turn may have failed after them. Look for `event: done`.",
-        "An event's data is on the line after its name. That line may be missing too.",
+        N_("Tokens prove nothing: the turn may have failed after them. Look for `event: done`."),
+        N_("An event's data is on the line after its name. That line may be missing too."),
     ],
     solution="""
     def final_reply(lines: list[str]) -> str | None:
@@ -34,22 +35,38 @@ def read_stream(final_reply: Callable[..., Any]) -> None:
 
     tokens = event("token", text="All") + event("token", text=" done.")
     for when, lines, reply in (
-        ("had tokens and then done", tokens + event("done", reply="All done."), "All done."),
-        ("stopped after two tokens", tokens, None),
-        ("ended in an error event", tokens + event("error", status=503, detail="Away."), None),
-        ("was a saved reply, with no tokens", event("done", reply="已预订。"), "已预订。"),
-        ("ended in a pause, so its reply is empty", event("done", reply="", pause="May I?"), ""),
-        ("stopped before the data of done", [*tokens, "event: done"], None),
-        ("was empty", [], None),
+        (
+            _("The stream had tokens and then done."),
+            tokens + event("done", reply="All done."),
+            "All done.",
+        ),
+        (_("The stream stopped after two tokens."), tokens, None),
+        (
+            _("The stream ended in an error event."),
+            tokens + event("error", status=503, detail="Away."),
+            None,
+        ),
+        (
+            _("The stream was a saved reply, with no tokens."),
+            event("done", reply="已预订。"),
+            "已预订。",
+        ),
+        (
+            _("The stream ended in a pause, so its reply is empty."),
+            event("done", reply="", pause="May I?"),
+            "",
+        ),
+        (_("The stream stopped before the data of done."), [*tokens, "event: done"], None),
+        (_("The stream was empty."), [], None),
     ):
-        expect(final_reply(lines), reply, f"The stream {when}.")
+        expect(final_reply(lines), reply, when)
 
 
 @exercise(
     hints=[
-        'Try the users "mei" and "mei-ling". What could each of them call a thread?',
-        "Another separator has the same flaw, unless it cannot occur in the user's part.",
-        "json.dumps([user_id, name]) marks where each part ends, whatever is in it.",
+        N_('Try the users "mei" and "mei-ling". What could each of them call a thread?'),
+        N_("Another separator has the same flaw, unless it cannot occur in the user's part."),
+        N_("json.dumps([user_id, name]) marks where each part ends, whatever is in it."),
     ],
     solution="""
     def thread_id_for(user_id: str, name: str) -> str:
@@ -58,11 +75,14 @@ def read_stream(final_reply: Callable[..., Any]) -> None:
 )
 def private_threads(thread_id_for: Callable[..., Any]) -> None:
     sample = thread_id_for("mei", "trip")
-    require(isinstance(sample, str), f"Return a string. Got: {type(sample).__name__}.")
-    expect(thread_id_for("mei", "trip"), sample, "I asked twice for the same user and name.")
+    require(
+        isinstance(sample, str),
+        _("Return a string. Got: {kind}.").format(kind=type(sample).__name__),
+    )
+    expect(thread_id_for("mei", "trip"), sample, _("I asked twice for the same user and name."))
     require(
         sample != str(hash(("mei", "trip"))),
-        "hash() of text differs in each Python process, so a restart would lose every thread.",
+        _("hash() of text differs in each Python process, so a restart would lose every thread."),
     )
     # Whatever the answer puts between the two parts, a user can put in a name.
     own_separator = sample.partition("mei")[2].rpartition("trip")[0]
@@ -72,14 +92,17 @@ def private_threads(thread_id_for: Callable[..., Any]) -> None:
     owners: dict[str, tuple[str, str]] = {}
     for pair in pairs:
         other = owners.setdefault(thread_id_for(*pair), pair)
-        require(other == pair, f"{other} and {pair} get the same thread.")
+        require(
+            other == pair,
+            _("{other} and {pair} get the same thread.").format(other=other, pair=pair),
+        )
 
 
 @exercise(
     hints=[
-        "Keep a dictionary from thread id to lock in `queued`, outside `take_turn`.",
-        "locks.setdefault(thread_id, asyncio.Lock()) gives a thread the same lock every time.",
-        "Await graph.ainvoke inside `async with`, which releases the lock even on an error.",
+        N_("Keep a dictionary from thread id to lock in `queued`, outside `take_turn`."),
+        N_("locks.setdefault(thread_id, asyncio.Lock()) gives a thread the same lock every time."),
+        N_("Await graph.ainvoke inside `async with`, which releases the lock even on an error."),
     ],
     solution="""
     def queued(graph: CompiledStateGraph) -> Callable[[str, str], Awaitable[None]]:
@@ -115,12 +138,12 @@ async def one_at_a_time(queued: Callable[..., Any]) -> None:
             if not isinstance(task.exception(), ConnectionError):
                 task.result()
 
-    await finish("Three turns on one thread never ended.", *(("a", text) for text in "123"))
+    await finish(_("Three turns on one thread never ended."), *(("a", text) for text in "123"))
     saved = graph.get_state({"configurable": {"thread_id": "a"}}).values.get("messages", [])
     expect(
         sorted(str(message.text) for message in saved),
         ["1", "2", "3", "Noted.", "Noted.", "Noted."],
-        "I sent three turns at once on one thread. These were kept, in sorted order.",
+        _("I sent three turns at once on one thread. These were kept, in sorted order."),
     )
-    await finish("After a turn failed, its thread stayed locked.", ("b", "fail"), ("b", "again"))
-    await finish("A turn waited for one on a different thread.", ("c", "meet"), ("d", "meet"))
+    await finish(_("After a turn failed, its thread stayed locked."), ("b", "fail"), ("b", "again"))
+    await finish(_("A turn waited for one on a different thread."), ("c", "meet"), ("d", "meet"))

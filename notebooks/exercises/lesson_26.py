@@ -8,6 +8,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 class _Enquiry(TypedDict, total=False):
@@ -17,8 +18,8 @@ class _Enquiry(TypedDict, total=False):
 
 @exercise(
     hints=[
-        'A compiled graph can be a node, if you name it: add_node("cheap", cheap).',
-        'After "cheap", a conditional edge reads state["reply"] and returns "costly" or END.',
+        N_('A compiled graph can be a node, if you name it: add_node("cheap", cheap).'),
+        N_('After "cheap", a conditional edge reads state["reply"] and returns "costly" or END.'),
     ],
     solution="""
     def build_cascade(cheap: CompiledStateGraph, costly: CompiledStateGraph) -> CompiledStateGraph:
@@ -51,15 +52,19 @@ async def cheap_first(build: Callable[..., Any], hand_over: str) -> None:
     ):
         ran.clear()
         state = await graph.ainvoke({"question": question})
-        expect(ran, designs, f"These designs ran for {question!r}.")
-        expect(state.get("reply"), reply, f"This is the reply to {question!r}.")
+        expect(ran, designs, _("These designs ran for {question!r}.").format(question=question))
+        expect(
+            state.get("reply"),
+            reply,
+            _("This is the reply to {question!r}.").format(question=question),
+        )
 
 
 @exercise(
     hints=[
-        "review is the function of an edge. Only what a node returns is saved in the state.",
-        'Find the fault in a node that returns {"fault": ...}, and let the edge only read it.',
-        "Passing and giving up need different exits. The lesson's hand_over node can be one.",
+        N_("review is the function of an edge. Only what a node returns is saved in the state."),
+        N_('Find the fault in a node that returns {"fault": ...}, and let the edge only read it.'),
+        N_("Passing and giving up need different exits. The lesson's hand_over node can be one."),
     ],
     solution="""
     def build_editor(
@@ -98,22 +103,28 @@ async def honest_editor(build: Callable[..., Any], hand_over: str) -> None:
     faults = ["", "draft 1 is too long", "draft 2 is too long"]
     for good in (1, 2, 3, 4):
         given, reply = await trial(good)
-        when = f"The first good draft would be number {good}."
-        expect(len(given), min(good, 3), f"{when} This is how many were written.")
+        when = _("The first good draft would be number {good}.").format(good=good)
+        expect(
+            len(given), min(good, 3), _("{when} This is how many were written.").format(when=when)
+        )
         expect(
             given,
             faults[:good],
-            f"{when} These are the faults that compose was given.",
-            "Does the fault reach the state?",
+            _("{when} These are the faults that compose was given.").format(when=when),
+            _("Does the fault reach the state?"),
         )
-        expect(reply, f"draft {good}" if good <= 3 else hand_over, f"{when} This is the reply.")
+        expect(
+            reply,
+            f"draft {good}" if good <= 3 else hand_over,
+            _("{when} This is the reply.").format(when=when),
+        )
 
 
 @exercise(
     hints=[
-        "Use three nodes: one plans, one pauses, and one does the steps.",
-        "A node that pauses runs again from its first line, so make_plan must be in another.",
-        'interrupt returns the resume value. Put its "steps" in the state.',
+        N_("Use three nodes: one plans, one pauses, and one does the steps."),
+        N_("A node that pauses runs again from its first line, so make_plan must be in another."),
+        N_('interrupt returns the resume value. Put its "steps" in the state.'),
     ],
     solution="""
     def build_approval(
@@ -156,17 +167,21 @@ async def approved_plan(build: Callable[..., Any]) -> None:
         done.clear()
         config = {"configurable": {"thread_id": str(thread)}}
         paused = await graph.ainvoke({"question": "Where can I stay?"}, config, version="v2")
-        require(not done, "A step was done before the person had approved the plan.")
+        require(not done, _("A step was done before the person had approved the plan."))
         shown = [pause.value for pause in paused.interrupts]
-        expect(shown, [{"steps": steps("Kyoto", "Lisbon")}], "This is what the pause showed.")
+        expect(shown, [{"steps": steps("Kyoto", "Lisbon")}], _("This is what the pause showed."))
 
         state = await graph.ainvoke(Command(resume={"steps": steps(*cities)}), config)
-        when = f"The person approved steps for {cities}."
-        expect(done, cities, f"{when} These were done.")
-        expect(state.get("facts", []), [f"{c} has rooms." for c in cities], f"{when} The facts:")
+        when = _("The person approved steps for {cities}.").format(cities=cities)
+        expect(done, cities, _("{when} These were done.").format(when=when))
+        expect(
+            state.get("facts", []),
+            [f"{c} has rooms." for c in cities],
+            _("{when} The facts:").format(when=when),
+        )
         expect(
             len(planned),
             1,
-            "This is how often make_plan was called.",
-            "A node that pauses runs again when it is resumed.",
+            _("This is how often make_plan was called."),
+            _("A node that pauses runs again when it is resumed."),
         )

@@ -12,14 +12,15 @@ from langchain_core.messages import BaseMessage
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 from exercises.agents import model_passing, run_agent
 
 
 @exercise(
     hints=[
-        "The fallback calls its handler once for each model. What should be inside that call?",
-        "max_retries does not count the first attempt.",
-        'The retry must raise when it gives up: on_failure="error".',
+        N_("The fallback calls its handler once for each model. What should be inside that call?"),
+        N_("max_retries does not count the first attempt."),
+        N_('The retry must raise when it gives up: on_failure="error".'),
     ],
     solution="""
     def build_stack(spare: BaseChatModel) -> list[AgentMiddleware]:
@@ -48,16 +49,28 @@ async def patient_stack(build: Callable[..., Any]) -> None:
 
     for failures in range(5):
         asked, ending = await trial(failures)
-        when = f"The models were set to fail {failures} of the first attempts."
-        expect(asked, ["main", "main", "spare", "spare"][: failures + 1], f"{when} Who was asked?")
-        expect(ending, "Hello!" if failures < 4 else "an error is raised", f"{when} The result:")
+        when = _("The models were set to fail {failures} of the first attempts.").format(
+            failures=failures
+        )
+        expect(
+            asked,
+            ["main", "main", "spare", "spare"][: failures + 1],
+            _("{when} Who was asked?").format(when=when),
+        )
+        expect(
+            ending,
+            "Hello!" if failures < 4 else "an error is raised",
+            _("{when} The result:").format(when=when),
+        )
 
 
 @exercise(
     hints=[
-        "Give PIIMiddleware a name for the new kind of data, and a pattern as its detector.",
-        r"\b fails next to Chinese. (?<!\d) means no digit before, and (?!\d) no digit after.",
-        "Tool results are checked only with apply_to_tool_results=True.",
+        N_("Give PIIMiddleware a name for the new kind of data, and a pattern as its detector."),
+        N_(
+            "\\b fails next to Chinese. (?<!\\d) means no digit before, and (?!\\d) no digit after."
+        ),
+        N_("Tool results are checked only with apply_to_tool_results=True."),
     ],
     solution=r"""
     def build_phone_guard() -> AgentMiddleware:
@@ -77,17 +90,28 @@ async def hidden_phones(build: Callable[..., Any]) -> None:
         await run_agent(agent, text if source == "human" else "Read my booking.")
         return " ".join(message.text for message in sent if message.type == source)
 
-    for source, place in (("human", "the traveller's message"), ("tool", "a tool's result")):
+    for source, leaked in (
+        ("human", _("The model read a phone number in the traveller's message: {got}")),
+        ("tool", _("The model read a phone number in a tool's result: {got}")),
+    ):
         for before, phone, after in (
             ("Call me on ", "13800138000", " today."),
             ("我的手机号是", "19912345678", "谢谢"),
         ):
             got = await seen(before + phone + after, source)
-            require(phone not in got, f"The model read a phone number in {place}: {got}")
-            require(before in got and after in got, f"Keep the words around the number: {got}")
+            require(phone not in got, leaked.format(got=got))
+            require(
+                before in got and after in got,
+                _("Keep the words around the number: {got}").format(got=got),
+            )
         for text in ("Ticket 1234567890123.", "订单9913800138000号", "Order 52345678901."):
             got = await seen(text, source)
-            require(text in got, f"{text!r} holds no phone number, but the model read: {got}")
+            require(
+                text in got,
+                _("{text!r} holds no phone number, but the model read: {got}").format(
+                    text=text, got=got
+                ),
+            )
 
 
 @dataclass
@@ -97,9 +121,12 @@ class _Context:
 
 @exercise(
     hints=[
-        'The user is request.runtime.context.user_id, and the tool is request.tool_call["name"].',
-        "To refuse, return a ToolMessage with the call's id, and do not call handler.",
-        "Add async def awrap_tool_call, which applies the same rule and awaits handler.",
+        N_(
+            "The user is request.runtime.context.user_id, and the tool is "
+            'request.tool_call["name"].'
+        ),
+        N_("To refuse, return a ToolMessage with the call's id, and do not call handler."),
+        N_("Add async def awrap_tool_call, which applies the same rule and awaits handler."),
     ],
     solution="""
     class GuestPolicy(AgentMiddleware):
@@ -145,10 +172,12 @@ async def read_only_guests(policy: Callable[..., Any]) -> None:
         messages = (await result if method == "ainvoke" else result)["messages"]
 
         may_run = allowed if user == "guest" else names
-        when = f"With {method} and allowed={allowed}, {user} called {names}."
-        expect(sorted(ran), may_run, f"{when} These ran.")
+        when = _("With {method} and allowed={allowed}, {user} called {names}.").format(
+            method=method, allowed=allowed, user=user, names=names
+        )
+        expect(sorted(ran), may_run, _("{when} These ran.").format(when=when))
         expect(
             [message.status for message in messages if message.type == "tool"],
             ["success" if name in may_run else "error" for name in names],
-            f"{when} This is the status of each result.",
+            _("{when} This is the status of each result.").format(when=when),
         )

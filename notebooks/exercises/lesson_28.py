@@ -12,6 +12,7 @@ from langchain_core.messages import BaseMessage
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 from exercises.agents import model_passing, run_agent
 
 
@@ -35,8 +36,8 @@ def _results(state: dict[str, Any]) -> list[str]:
 
 @exercise(
     hints=[
-        "What does the helper get besides its task? What comes back besides its answer?",
-        "Start the helper with one message, and return the text of its last one.",
+        N_("What does the helper get besides its task? What comes back besides its answer?"),
+        N_("Start the helper with one message, and return the text of its last one."),
     ],
     solution='''
     def build_helper_tool(helper: CompiledStateGraph) -> BaseTool:
@@ -68,15 +69,28 @@ async def sealed_subagent(build: Callable[..., Any]) -> None:
         sent.clear()
         lead = create_agent(model_passing(task), [ask_helper])
         state = await run_agent(lead, f"The tour is over. Please {task}, and then write to me.")
-        expect(sent[:1], [[task]], "The helper started with these messages.", "Send only the task.")
-        expect(_results(state), [f"Done: {task}"], "The lead got this.", "Return only the answer.")
+        expect(
+            sent[:1],
+            [[task]],
+            _("The helper started with these messages."),
+            _("Send only the task."),
+        )
+        expect(
+            _results(state),
+            [f"Done: {task}"],
+            _("The lead got this."),
+            _("Return only the answer."),
+        )
 
 
 @exercise(
     hints=[
-        "Call handler first. Return its result as it is, unless it is a long ToolMessage.",
-        "Return a Command that updates both files and messages, as add_note does.",
-        'Each result needs a file of its own. request.tool_call["id"] is different for each call.',
+        N_("Call handler first. Return its result as it is, unless it is a long ToolMessage."),
+        N_("Return a Command that updates both files and messages, as add_note does."),
+        N_(
+            'Each result needs a file of its own. request.tool_call["id"] is different for each '
+            "call."
+        ),
     ],
     solution="""
     @wrap_tool_call
@@ -103,13 +117,19 @@ async def offloaded_results(offload: Any, files: Callable[[], Any]) -> None:
 
     state = await run(*(_calling("read_page", number=number) for number in range(3)))
     results, saved = _results(state), state.get("files", {})
-    expect(len(results), 3, "Three calls were made. This is how many results came back.")
-    require(results[2] == pages[2], "A result of 500 characters should be left alone.")
+    expect(len(results), 3, _("Three calls were made. This is how many results came back."))
+    require(results[2] == pages[2], _("A result of 500 characters should be left alone."))
     for page, result in zip(pages[:2], results, strict=False):
-        require(len(result) <= 500, f"The model was given a result of {len(result)} characters.")
+        require(
+            len(result) <= 500,
+            _("The model was given a result of {count} characters.").format(count=len(result)),
+        )
         names = [name for name, text in saved.items() if text == page]
-        require(names, "Each long result should be saved whole, in a file of its own.")
-        require(names[0] in result, f"The model was not told the file's name: {result!r}")
+        require(names, _("Each long result should be saved whole, in a file of its own."))
+        require(
+            names[0] in result,
+            _("The model was not told the file's name: {result!r}").format(result=result),
+        )
 
     note = "Snow. " * 100
     state = await run(
@@ -117,15 +137,15 @@ async def offloaded_results(offload: Any, files: Callable[[], Any]) -> None:
     )
     require(
         note in _results(state)[-1],
-        "The result of read_file was moved to a file too, so the model can never read it.",
+        _("The result of read_file was moved to a file too, so the model can never read it."),
     )
 
 
 @exercise(
     hints=[
-        'The items are state.get("todos", []), each with a "content" and a "status".',
-        "If the last message has tool_calls, the agent is still working: return None.",
-        'Return "messages" and "jump_to": "model", and declare it: can_jump_to=["model"].',
+        N_('The items are state.get("todos", []), each with a "content" and a "status".'),
+        N_("If the last message has tool_calls, the agent is still working: return None."),
+        N_('Return "messages" and "jump_to": "model", and declare it: can_jump_to=["model"].'),
     ],
     solution="""
     @after_model(can_jump_to=["model"])
@@ -153,18 +173,27 @@ async def finished_list(keep_going: Any) -> None:
 
     finished = listing("completed", "completed")
     for when, replies in (
-        ("made no list", []),
-        ("worked through its list", [listing("pending", "pending"), finished]),
+        (_("The model made no list."), []),
+        (_("The model worked through its list."), [listing("pending", "pending"), finished]),
     ):
-        reminders, _ = await run(*replies)
-        expect(reminders, [], f"The model {when}. These reminders were sent.")
+        reminders, _ending = await run(*replies)
+        expect(reminders, [], _("{when} These reminders were sent.").format(when=when))
 
     for status in ("pending", "in_progress"):
         reminders, ending = await run(listing("completed", status), "All done!", finished)
-        when = f"The model stopped with one item {status}."
-        expect(len(reminders), 1, f"{when} This is how many reminders were sent.")
-        expect(ending, "Finished.", f"{when} The run ended with this.", "Did the jump happen?")
+        when = _("The model stopped with one item {status}.").format(status=status)
+        expect(
+            len(reminders), 1, _("{when} This is how many reminders were sent.").format(when=when)
+        )
+        expect(
+            ending,
+            "Finished.",
+            _("{when} The run ended with this.").format(when=when),
+            _("Did the jump happen?"),
+        )
         require(
             "check the hotels" in reminders[0] and "trains" not in reminders[0],
-            f"The reminder should name only what is left: {reminders[0]!r}",
+            _("The reminder should name only what is left: {reminders!r}").format(
+                reminders=reminders[0]
+            ),
         )

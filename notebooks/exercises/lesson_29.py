@@ -10,14 +10,19 @@ from langgraph.config import get_config
 
 from course_utils import chat_model
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 @exercise(
     hints=[
-        "Several nodes write rankings in one step, so that key needs a reducer (lesson 6).",
-        "Make each node with a function that takes the search: a lambda in a loop would see only "
-        "the last one.",
-        "In the last node, zip the shortlist with its scores, and sort by score, highest first.",
+        N_("Several nodes write rankings in one step, so that key needs a reducer (lesson 6)."),
+        N_(
+            "Make each node with a function that takes the search: a lambda in a loop would see "
+            "only the last one."
+        ),
+        N_(
+            "In the last node, zip the shortlist with its scores, and sort by score, highest first."
+        ),
     ],
     solution="""
     class Lookup(TypedDict):
@@ -60,14 +65,22 @@ def parallel_search(build_search: Callable[..., Any]) -> None:
 
         graph = build_search({name: search_called(name) for name in rankings}, score)
         result = graph.invoke({"question": "Can I bring a bike?"})
-        expect(sorted(ran), sorted(rankings), "I noted which searches ran.")
+        expect(sorted(ran), sorted(rankings), _("I noted which searches ran."))
         require(
             len({step for _, step in ran.values()}) == 1 and len(set(ran.values())) == len(ran),
-            "Give each search a node of its own, and run them all in the same step.",
+            _("Give each search a node of its own, and run them all in the same step."),
         )
-        when = f"The rankings were {rankings}."
-        expect(scored, [shortlist], f"{when} I noted, in order of position, what was scored.")
-        expect(result.get("best"), shortlist[::-1][:4], f"{when} Higher positions scored higher.")
+        when = _("The rankings were {rankings}.").format(rankings=rankings)
+        expect(
+            scored,
+            [shortlist],
+            _("{when} I noted, in order of position, what was scored.").format(when=when),
+        )
+        expect(
+            result.get("best"),
+            shortlist[::-1][:4],
+            _("{when} Higher positions scored higher.").format(when=when),
+        )
 
     try_with({"keywords": [], "vectors": [3, 8, 1]}, [1, 3, 8])
     long = {"keywords": [1, 2, 3, 4, 20, 9], "vectors": [5, 6, 7, 8, 21, 9], "titles": [10]}
@@ -76,8 +89,11 @@ def parallel_search(build_search: Callable[..., Any]) -> None:
 
 @exercise(
     hints=[
-        "What does try_again count, and which node adds to it?",
-        "Leave the question as it is. Add each new query to rewrites, and search for the latest.",
+        N_("What does try_again count, and which node adds to it?"),
+        N_(
+            "Leave the question as it is. Add each new query to rewrites, and search for the "
+            "latest."
+        ),
     ],
     solution="""
     def build_hunter(find: Callable, is_answered: Callable, reword: Callable) -> CompiledStateGraph:
@@ -105,21 +121,30 @@ def steady_question(build_hunter: Callable[..., Any]) -> None:
 
         def find(query: str) -> str:
             searched.append(query)
-            require(len(searched) <= 3, f"Stop after two rewrites. It searched for {searched}.")
+            require(
+                len(searched) <= 3,
+                _("Stop after two rewrites. It searched for {searched}.").format(searched=searched),
+            )
             return f"About {query}"
 
         def is_answered(asked: str, passages: str) -> bool:
-            expect(asked, question, "I noted which question the passages were graded against.")
+            expect(asked, question, _("I noted which question the passages were graded against."))
             return passages == f"About {answered_by}"
 
         def reword(asked: str, earlier: list[str]) -> str:
-            expect(asked, question, "I noted which question was reworded.")
+            expect(asked, question, _("I noted which question was reworded."))
             return "meal vouchers" if "gift vouchers" in earlier else "gift vouchers"
 
         result = build_hunter(find, is_answered, reword).invoke({"question": question})
-        when = f"The query that finds the answer was {answered_by!r}."
-        expect(searched, queries[:searches], f"{when} I noted the searches.")
-        expect(result.get("answered"), answered_by in queries, f"{when} I read answered.")
+        when = _("The query that finds the answer was {answered_by!r}.").format(
+            answered_by=answered_by
+        )
+        expect(searched, queries[:searches], _("{when} I noted the searches.").format(when=when))
+        expect(
+            result.get("answered"),
+            answered_by in queries,
+            _("{when} I read answered.").format(when=when),
+        )
 
     for answered_by, searches in ((question, 1), ("gift vouchers", 2), ("none of them", 3)):
         try_with(answered_by, searches)
@@ -127,9 +152,11 @@ def steady_question(build_hunter: Callable[..., Any]) -> None:
 
 @exercise(
     hints=[
-        'runtime.state["messages"] is this conversation, with the earlier results of the tool.',
-        "Leave out what has been shown first, and take two of the rest. A set outside the graph "
-        "would be shared by every traveller.",
+        N_('runtime.state["messages"] is this conversation, with the earlier results of the tool.'),
+        N_(
+            "Leave out what has been shown first, and take two of the rest. A set outside the "
+            "graph would be shared by every traveller."
+        ),
     ],
     solution='''
     def make_search_tool(rank: Callable[[str], list[str]]) -> BaseTool:
@@ -156,12 +183,14 @@ def fresh_passages(make_search_tool: Callable[..., Any]) -> None:
 
     agent: Any = create_agent(chat_model(stand_in=reply), [search], checkpointer=InMemorySaver())
     for thread, expected, when in (
-        ("mei", passages[:2], "Mei searched for the first time."),
-        ("mei", passages[2:], "Mei searched again."),
-        ("omar", passages[:2], "Omar searched, in another conversation."),
-        ("mei", [], "Mei searched a third time."),
+        ("mei", passages[:2], _("Mei searched for the first time.")),
+        ("mei", passages[2:], _("Mei searched again.")),
+        ("omar", passages[:2], _("Omar searched, in another conversation.")),
+        ("mei", [], _("Mei searched a third time.")),
     ):
         config = {"configurable": {"thread_id": thread}}
         result = agent.invoke({"messages": [HumanMessage("Search.")]}, config)["messages"][-2].text
         expect([passage for passage in passages if passage in result], expected, when)
-        require(result.strip(), f"{when} Nothing was left, so say that in words.")
+        require(
+            result.strip(), _("{when} Nothing was left, so say that in words.").format(when=when)
+        )

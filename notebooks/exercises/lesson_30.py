@@ -14,6 +14,7 @@ from langgraph.types import Command
 
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect, require
+from course_utils.language import N_, _
 
 _DATA = """
 CREATE TABLE hotels (name TEXT PRIMARY KEY, city TEXT);
@@ -59,10 +60,15 @@ def _agent_calling(tool: Any, traveller: type, **args: object) -> Callable[..., 
 
 @exercise(
     hints=[
-        "Use two nodes, one that writes and one that runs, and a router after the second.",
-        'The first time, the state has only the question: use state.get("error") and a default '
-        'for "tries".',
-        "A key keeps its value until a node replaces it, so a query that works must clear error.",
+        N_("Use two nodes, one that writes and one that runs, and a router after the second."),
+        N_(
+            'The first time, the state has only the question: use state.get("error") and a default '
+            'for "tries".'
+        ),
+        N_(
+            "A key keeps its value until a node replaces it, so a query that works must clear "
+            "error."
+        ),
     ],
     solution="""
     def build_repair_loop(
@@ -101,18 +107,28 @@ def repair_loop(build: Callable[..., Any]) -> None:
             return "2470"
 
         result = build(write_sql, run).invoke({"question": "What have I spent?"})
-        when = f"I made {failures} of the queries fail."
+        when = _("I made {failures} of the queries fail.").format(failures=failures)
         if failures < 3:
-            require(not result.get("error"), f"{when} The next worked, but error is still set.")
-            expect(result.get("rows"), "2470", f"{when} I read rows.")
-        expect(len(prompts), min(failures + 1, 3), f"{when} I counted the queries written.")
+            require(
+                not result.get("error"),
+                _("{when} The next worked, but error is still set.").format(when=when),
+            )
+            expect(result.get("rows"), "2470", _("{when} I read rows.").format(when=when))
+        expect(
+            len(prompts),
+            min(failures + 1, 3),
+            _("{when} I counted the queries written.").format(when=when),
+        )
         if failures >= 3:
-            require("guess_3" in str(result.get("error")), f"{when} End with the last error.")
+            require(
+                "guess_3" in str(result.get("error")),
+                _("{when} End with the last error.").format(when=when),
+            )
         for number, prompt in enumerate(prompts):
-            require("What have I spent?" in prompt, "Every prompt needs the question.")
+            require("What have I spent?" in prompt, _("Every prompt needs the question."))
             if number:
-                require(f"SELECT guess_{number}" in prompt, "Show the model its failed query.")
-                require(f"column: guess_{number}" in prompt, "Show the model the error.")
+                require(f"SELECT guess_{number}" in prompt, _("Show the model its failed query."))
+                require(f"column: guess_{number}" in prompt, _("Show the model the error."))
 
     for failures in (0, 1, 2, 5):
         try_with(failures)
@@ -120,8 +136,8 @@ def repair_loop(build: Callable[..., Any]) -> None:
 
 @exercise(
     hints=[
-        "Who fills in the traveller argument? Take the user id from runtime.context instead.",
-        "Put a ? in the statement for each value, and pass the values to execute in a list.",
+        N_("Who fills in the traveller argument? Take the user id from runtime.context instead."),
+        N_("Put a ? in the statement for each value, and pass the values to execute in a list."),
     ],
     solution='''
     def make_finder(path: Path) -> BaseTool:
@@ -142,26 +158,32 @@ def repair_loop(build: Callable[..., Any]) -> None:
 def own_rows_only(make_finder: Callable[..., Any], traveller: type) -> None:
     with _database() as path:
         finder = make_finder(path)
-        expect(list(finder.args), ["city"], "I looked at the arguments that the model fills in.")
+        expect(list(finder.args), ["city"], _("I looked at the arguments that the model fills in."))
         for user_id, city, hotels in (
             ("mei", "Kyoto", ["Cedar Rain"]),
             ("mei", "Kyoto' OR 'a' = 'a", []),
             ("mei", "Xi'an", ["Wild Goose"]),
             ("o'neill", "Kyoto", ["Heron Bridge"]),
         ):
-            when = f"The traveller {user_id!r} asked about {city!r}."
+            when = _("The traveller {user_id!r} asked about {city!r}.").format(
+                user_id=user_id, city=city
+            )
             try:
                 reply = _agent_calling(finder, traveller, city=city)(user_id)["messages"][-1].text
             except sqlite3.Error as error:
-                raise NotYet(f"{when} SQLite said: {error}. Pass values as parameters.") from None
+                raise NotYet(
+                    _("{when} SQLite said: {error}. Pass values as parameters.").format(
+                        when=when, error=error
+                    )
+                ) from None
             named = [name for name in ("Wild Goose", "Cedar Rain", "Heron Bridge") if name in reply]
-            expect(named, hotels, f"{when} I noted which hotels came back.")
+            expect(named, hotels, _("{when} I noted which hotels came back.").format(when=when))
 
 
 @exercise(
     hints=[
-        "Follow cancel_booking: read the row, ask, and only then write.",
-        "check_in is a date. Store check_in.isoformat(), and remember to commit.",
+        N_("Follow cancel_booking: read the row, ask, and only then write."),
+        N_("check_in is a date. Store check_in.isoformat(), and remember to commit."),
     ],
     solution='''
     def make_mover(path: Path) -> BaseTool:
@@ -200,18 +222,32 @@ def approved_move(make_mover: Callable[..., Any], traveller: type) -> None:
                 make_mover(path), traveller, booking_id=number, check_in="2027-03-08"
             )
             pauses = run(user_id).get("__interrupt__")
-            require(pauses, f"{user_id} asked to move their booking {number}. It did not pause.")
-            require(not moved(path), "The row was changed before the traveller had answered.")
+            require(
+                pauses,
+                _("{user_id} asked to move their booking {number}. It did not pause.").format(
+                    user_id=user_id, number=number
+                ),
+            )
+            require(not moved(path), _("The row was changed before the traveller had answered."))
             asked = str(pauses[0].value)
-            require(hotel in asked and "2027-03-08" in asked, f"Name the hotel and date: {asked}")
+            require(
+                hotel in asked and "2027-03-08" in asked,
+                _("Name the hotel and date: {asked}").format(asked=asked),
+            )
             run(user_id, Command(resume=answer))
-            when = f"The answer for booking {number} was {answer!r}. I noted which bookings moved."
+            when = _(
+                "The answer for booking {number} was {answer!r}. I noted which bookings moved."
+            ).format(number=number, answer=answer)
             expect(moved(path), [number] if answer == "approve" else [], when)
 
-    for number, why in ((4, "someone else's"), (3, "cancelled"), (99, "not in the table")):
+    for number, why in (
+        (4, _("Booking 4 is someone else's.")),
+        (3, _("Booking 3 is cancelled.")),
+        (99, _("Booking 99 is not in the table.")),
+    ):
         with _database() as path:
             run = _agent_calling(
                 make_mover(path), traveller, booking_id=number, check_in="2027-03-08"
             )
             refused = "__interrupt__" not in run("mei") and not moved(path)
-            require(refused, f"Booking {number} is {why}. Refuse it, with no pause.")
+            require(refused, _("{why} Refuse it, with no pause.").format(why=why))

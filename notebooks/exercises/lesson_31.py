@@ -13,6 +13,7 @@ from langgraph.types import RetryPolicy
 
 from course_utils import chat_model
 from course_utils.exercise import NotYet, exercise, expect
+from course_utils.language import N_, _
 
 
 class _Draft(TypedDict):
@@ -27,8 +28,8 @@ def _spend(tokens_in: int, tokens_out: int) -> None:
 
 @exercise(
     hints=[
-        'spans_of(trace_of(graph, request), "llm") gives every model call, however deep.',
-        'reply_of(span)["usage_metadata"] has "total_tokens". A node may run more than once.',
+        N_('spans_of(trace_of(graph, request), "llm") gives every model call, however deep.'),
+        N_('reply_of(span)["usage_metadata"] has "total_tokens". A node may run more than once.'),
     ],
     solution="""
     def tokens_by_node(graph: CompiledStateGraph, request: dict) -> dict[str, int]:
@@ -45,7 +46,9 @@ def node_bill(tokens_by_node: Callable[..., Any]) -> None:
         return {"rounds": state["rounds"] - 1}
 
     def review(state: _Draft) -> None:
-        editor: RunnableLambda[str, None] = RunnableLambda(lambda _: _spend(40, 5), name="editor")
+        editor: RunnableLambda[str, None] = RunnableLambda(
+            lambda text: _spend(40, 5), name="editor"
+        )
         editor.invoke("Is it good?")
 
     builder = StateGraph(_Draft).add_sequence([write, review]).add_edge(START, "write")
@@ -54,16 +57,20 @@ def node_bill(tokens_by_node: Callable[..., Any]) -> None:
         expect(
             tokens_by_node(builder.compile(), {"rounds": rounds}),
             {"write": 120 * rounds, "review": 45 * rounds},
-            f"Rounds of the loop: {rounds}. In each, write uses 100 tokens in and 20 out, and "
-            "review uses 40 and 5, inside a helper.",
+            _(
+                "Rounds of the loop: {rounds}. In each, write uses 100 tokens in and 20 out, and "
+                "review uses 40 and 5, inside a helper."
+            ).format(rounds=rounds),
         )
 
 
 @exercise(
     hints=[
-        "Callbacks travel in a context variable, and a plain thread starts without it.",
-        "model.batch(prompts) makes the calls at the same time, and keeps the callbacks. So does "
-        "ContextThreadPoolExecutor, from langchain_core.runnables.config.",
+        N_("Callbacks travel in a context variable, and a plain thread starts without it."),
+        N_(
+            "model.batch(prompts) makes the calls at the same time, and keeps the callbacks. So "
+            "does ContextThreadPoolExecutor, from langchain_core.runnables.config."
+        ),
     ],
     solution="""
     def build_sorter(model: BaseChatModel) -> CompiledStateGraph:
@@ -85,16 +92,22 @@ def missing_spans(build_sorter: Callable[..., Any]) -> None:
 
     model = chat_model(stand_in=lambda messages, tools: desks.get(messages[-1].text, "unknown"))
     result = build_sorter(model).invoke({"texts": list(desks)}, {"callbacks": [Listener()]})
-    expect(result.get("desks"), list(desks.values()), f"I sent {list(desks)}.")
-    expect(len(seen), 3, "I sent three messages, and counted the model calls in the trace.")
+    expect(
+        result.get("desks"), list(desks.values()), _("I sent {desks}.").format(desks=list(desks))
+    )
+    expect(len(seen), 3, _("I sent three messages, and counted the model calls in the trace."))
 
 
 @exercise(
     hints=[
-        "trace_of raises when the graph does. Make a collector of your own, and catch the error: "
-        "the trace is still there.",
-        "span.error starts with repr(error). Of the spans that have the error you caught, you "
-        "want the deepest.",
+        N_(
+            "trace_of raises when the graph does. Make a collector of your own, and catch the "
+            "error: the trace is still there."
+        ),
+        N_(
+            "span.error starts with repr(error). Of the spans that have the error you caught, you "
+            "want the deepest."
+        ),
     ],
     solution="""
     def where_it_broke(graph: CompiledStateGraph, request: dict) -> str | None:
@@ -134,15 +147,24 @@ def error_origin(where_it_broke: Callable[..., Any]) -> None:
         return builder.add_edge(START, "book").compile()
 
     for errors, own_bug, origin, story in (
-        ([ValueError("card refused")], False, "payment_service", "payment_service raised"),
-        ([], False, None, "the run ended well"),
-        ([ConnectionError("reset")], False, None, "payment_service worked at the second try"),
-        ([], True, "book", "book itself raised"),
+        ([ValueError("card refused")], False, "payment_service", _("Then payment_service raised.")),
+        ([], False, None, _("Then the run ended well.")),
+        (
+            [ConnectionError("reset")],
+            False,
+            None,
+            _("Then payment_service worked at the second try."),
+        ),
+        ([], True, "book", _("Then book itself raised.")),
     ):
-        when = f"The node book caught an error of weather_service. Then {story}."
+        when = _("The node book caught an error of weather_service. {story}").format(story=story)
         graph = trip(service("payment_service", *errors), own_bug)
         try:
             answer = where_it_broke(graph, {"rounds": 1})
         except (ValueError, KeyError) as error:
-            raise NotYet(f"{when} Your function raised {error!r}. Catch the error.") from None
+            raise NotYet(
+                _("{when} Your function raised {error!r}. Catch the error.").format(
+                    when=when, error=error
+                )
+            ) from None
         expect(answer, origin, when)

@@ -13,12 +13,13 @@ from langgraph.prebuilt import ToolNode
 from langgraph.store.memory import InMemoryStore
 
 from course_utils.exercise import exercise, expect, require
+from course_utils.language import N_, _
 
 
 @exercise(
     hints=[
-        "A model can make several calls in one reply, and they share one pause.",
-        'Add up `days_in(request["args"])` over all of `pause["action_requests"]`.',
+        N_("A model can make several calls in one reply, and they share one pause."),
+        N_('Add up `days_in(request["args"])` over all of `pause["action_requests"]`.'),
     ],
     solution="""
         def approver_of(pause: dict) -> str:
@@ -37,7 +38,11 @@ def long_leave(approver_of: Callable[[dict[str, Any]], str]) -> None:
         days = [{"first_day": f"2027-05-{a:02}", "last_day": f"2027-05-{b:02}"} for a, b in spans]
         pause = {"action_requests": [{"name": "request_leave", "args": args} for args in days]}
         lengths = " and ".join(str(last - first + 1) for first, last in spans)
-        expect(approver_of(pause), role, f"One pause asked for {lengths} days.")
+        expect(
+            approver_of(pause),
+            role,
+            _("One pause asked for {lengths} days.").format(lengths=lengths),
+        )
 
 
 @dataclass
@@ -47,8 +52,8 @@ class _User:
 
 @exercise(
     hints=[
-        "`runtime.store` is the store, and `runtime.context` says who is asking.",
-        "`asearch` returns ten items unless you give it a `limit`.",
+        N_("`runtime.store` is the store, and `runtime.context` says who is asking."),
+        N_("`asearch` returns ten items unless you give it a `limit`."),
     ],
     solution='''
         def leave_lister(shelf: Callable[[str, Context], tuple[str, str]]) -> BaseTool:
@@ -64,7 +69,10 @@ class _User:
 async def own_leave(leave_lister: Callable[..., BaseTool]) -> None:
     lister = leave_lister(lambda kind, context: (kind, context.user_id))
     require(
-        not lister.args, f"The model could set {list(lister.args)}. Take the user from `runtime`."
+        not lister.args,
+        _("The model could set {args}. Take the user from `runtime`.").format(
+            args=list(lister.args)
+        ),
     )
     store = InMemoryStore()
     leave = {"mei": [f"2027-05-{day:02}" for day in range(1, 26)], "omar": ["2027-06-01"]}
@@ -79,9 +87,13 @@ async def own_leave(leave_lister: Callable[..., BaseTool]) -> None:
             result = await graph.ainvoke({"messages": [call]}, context=_User(user))
         text = result["messages"][-1].text
         others = [day for days in leave.values() if days is not own for day in days if day in text]
-        require(not others, f"When {user} asked, it showed another user's leave.")
+        require(
+            not others, _("When {user} asked, it showed another user's leave.").format(user=user)
+        )
         expect(
-            sum(day in text for day in own), len(own), f"I counted the requests listed for {user}."
+            sum(day in text for day in own),
+            len(own),
+            _("I counted the requests listed for {user}.").format(user=user),
         )
 
 
@@ -104,8 +116,10 @@ def _service(omar_deletes: bool, mei_deletes: bool) -> httpx.MockTransport:
 
 @exercise(
     hints=[
-        "There are four requests: Omar deletes, Mei looks, Mei deletes, Mei looks again.",
-        'Each is like `response = await mei.get("/threads/trip")`; then read its `status_code`.',
+        N_("There are four requests: Omar deletes, Mei looks, Mei deletes, Mei looks again."),
+        N_(
+            'Each is like `response = await mei.get("/threads/trip")`; then read its `status_code`.'
+        ),
     ],
     solution="""
         async def deleting_is_safe(mei: httpx.AsyncClient, omar: httpx.AsyncClient) -> bool:
@@ -118,9 +132,9 @@ def _service(omar_deletes: bool, mei_deletes: bool) -> httpx.MockTransport:
 )
 async def own_threads(deleting_is_safe: Callable[..., Awaitable[bool]]) -> None:
     for omar_deletes, mei_deletes, about in [
-        (False, True, "The service had no fault."),
-        (True, True, "The service told Omar 403, but deleted Mei's thread."),
-        (False, False, "The service told Mei 204, but kept her thread."),
+        (False, True, _("The service had no fault.")),
+        (True, True, _("The service told Omar 403, but deleted Mei's thread.")),
+        (False, False, _("The service told Mei 204, but kept her thread.")),
     ]:
         service, url = _service(omar_deletes, mei_deletes), "http://service.example"
         async with (
