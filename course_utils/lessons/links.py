@@ -1,46 +1,96 @@
-"""Keep Markdown links working when a page moves into the working copy."""
+"""Markdown's links and headings, and keeping links working when a page moves or is translated."""
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 # Code comes first so that `tools[name](query)` inside it is not taken for a link.
 CODE_OR_LINK = re.compile(
     r"```.*?```|`[^`\n]*`|(?P<label>!?\[(?P<text>[^\[\]]*)\])\((?P<target>[^()\s]+)\)", re.DOTALL
 )
+CODE_OR_HEADING = re.compile(r"(?s:^```.*?^```)|^#+ (.+)", re.MULTILINE)
 
 
 def is_relative(target: str) -> bool:
     return not re.match(r"[A-Za-z][\w+.-]*:|[#/]", target)
 
 
-def relink(markdown: str, page: str, new_place: Mapping[str, str], root: Path) -> str:
-    """Point links at the new places; a link to something left behind becomes plain text."""
+def relink(
+    markdown: str,
+    page: str,
+    new_place: Mapping[str, str],
+    root: Path,
+    reworded: Callable[[str], Mapping[str, str]] | None = None,
+) -> str:
+    """Point links at the new places; a link to something left behind becomes plain text.
+
+    `reworded` gives a page's headings, each with its wording in the new place.
+    """
 
     def replace(match: re.Match[str]) -> str:
         if not match["target"] or not is_relative(match["target"].lstrip("#")):
             return match[0]
         path, hash_sign, fragment = match["target"].partition("#")
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(page), path)) if path else page
+        target = _from_root(path, page) if path else page
         if target not in new_place:
             return match["text"]
-        if fragment and target.endswith(".md"):
-            fragment = _anchors(root / target).get(fragment, fragment)
-        folder = posixpath.dirname(f"/{new_place[page]}")
-        link = path and posixpath.relpath(f"/{new_place[target]}", folder)
+        if fragment:
+            wording = reworded(target) if reworded else _as_they_are(root / target)
+            anchors = {web_anchor(old): quote(jupyter_anchor(new)) for old, new in wording.items()}
+            fragment = anchors.get(web_anchor(unquote(fragment)), fragment)
+        link = path and _from_page(new_place[target], new_place[page])
         return f"{match['label']}({link}{hash_sign}{fragment})"
 
     return CODE_OR_LINK.sub(replace, markdown)
+
+
+def move_links(markdown: str, page: str, new_page: str, new_target: Callable[[str], str]) -> str:
+    """Return a page's text for another place, where each link leads to `new_target` of the old."""
+
+    def replace(match: re.Match[str]) -> str:
+        if not match["target"] or not is_relative(match["target"]):
+            return match[0]
+        path, hash_sign, fragment = match["target"].partition("#")
+        link = _from_page(new_target(_from_root(path, page)), new_page)
+        return f"{match['label']}({link}{hash_sign}{fragment})"
+
+    return CODE_OR_LINK.sub(replace, markdown)
+
+
+def headings(markdown: str) -> list[str]:
+    return list(filter(None, CODE_OR_HEADING.findall(markdown)))
+
+
+def sections(markdown: str) -> dict[str, str]:
+    """Cut a page before each heading. The keys are the headings' anchors."""
+    found = [match for match in CODE_OR_HEADING.finditer(markdown) if match[1]]
+    starts = [0, *(match.start() for match in found[1:]), len(markdown)]
+    parts: dict[str, str] = {}
+    for match, start, end in zip(found, starts, starts[1:], strict=False):
+        key = web_anchor(match[1])
+        parts[f"{key}-{len(parts)}" if key in parts else key] = markdown[start:end].strip()
+    return parts
 
 
 def jupyter_anchor(heading: str) -> str:
     return heading.replace("`", "").strip().replace(" ", "-")
 
 
-def _anchors(page: Path) -> dict[str, str]:
-    """JupyterLab's name for each heading, by the name that a repository's web page gives it."""
-    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
-    anchors = map(jupyter_anchor, headings)
-    return {re.sub(r"[^\w-]", "", anchor.lower()): quote(anchor) for anchor in anchors}
+def web_anchor(heading: str) -> str:
+    """The name that a repository's web page gives a heading."""
+    return re.sub(r"[^\w-]", "", jupyter_anchor(heading).lower())
+
+
+def _from_root(link: str, page: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page), link))
+
+
+def _from_page(target: str, page: str) -> str:
+    return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{page}"))
+
+
+def _as_they_are(page: Path) -> dict[str, str]:
+    text = page.read_text(encoding="utf-8") if page.suffix == ".md" else ""
+    return {heading: heading for heading in headings(text)}

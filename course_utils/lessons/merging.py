@@ -7,11 +7,13 @@ is their file, and `ours` is the course's lesson now.
 import ast
 import builtins
 import hashlib
+import re
 from contextlib import suppress
 from typing import Any
 
 Cell = dict[str, Any]  # as in the file; nbformat would take a second to import
 Digests = dict[str, str]
+CHECK = re.compile(r"^(\w+)\.check\(", re.MULTILINE)
 
 
 def source_of(cell: Cell) -> str:
@@ -60,7 +62,10 @@ def _code(cells: list[Cell]) -> list[str]:
 
 
 def _teaching_code(cells: list[Cell]) -> set[str]:
-    end = next((i for i, c in enumerate(cells) if source_of(c).startswith("## Exercises")), None)
+    # In any language, the exercises are the section that holds the first check.
+    check = next((i for i, c in enumerate(cells) if CHECK.search(source_of(c))), None)
+    before = enumerate(cells[:check] if check else [])
+    end = max((i for i, c in before if re.search(r"(?m)^## ", source_of(c))), default=None)
     return {cell["id"] for cell in cells[:end] if cell["cell_type"] == "code"}
 
 

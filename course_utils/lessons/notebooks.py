@@ -9,18 +9,21 @@ import nbformat
 from nbformat import NotebookNode
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 
 
 def read_notebook(path: Path) -> NotebookNode:
     if not path.is_file():
-        raise CourseError(f"There is no notebook at {path}. Check the path.")
+        raise CourseError(_("There is no notebook at {path}. Check the path.").format(path=path))
     try:
         notebook: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
         nbformat.validate(notebook)
     except (ValueError, AttributeError, TypeError, KeyError, nbformat.ValidationError) as error:
         reason = str(error).partition("\n")[0]
         raise CourseError(
-            f"{path} is not a valid notebook ({reason}). Restore it, or save it from JupyterLab."
+            _(
+                "{path} is not a valid notebook ({reason}). Restore it, or save it from JupyterLab."
+            ).format(path=path, reason=reason)
         ) from None
     return notebook
 

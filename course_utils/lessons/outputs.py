@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 
 from course_utils.errors import CourseError
 from course_utils.files import write_atomically
+from course_utils.language import _
 from course_utils.lessons.notebooks import notebook_bytes, read_notebook
 from course_utils.lessons.running import execute
 from course_utils.settings import OFFLINE_SETTINGS
@@ -32,11 +33,19 @@ def refresh(path: Path) -> bool:
         execute(notebook, path.resolve().parent, OFFLINE_SETTINGS)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         detail = COLOUR_CODE.sub("", str(error)).strip()
-        raise CourseError(f"{path.name} failed, and is left as it was.\n{detail}") from None
+        raise CourseError(
+            _("{name} failed, and is left as it was.\n{detail}").format(
+                name=path.name, detail=detail
+            )
+        ) from None
     normalise(notebook)
     keep_measured_pictures(saved, notebook)
     if path.read_bytes() != before:
-        raise CourseError(f"{path.name} was edited while it ran, so it is kept. Refresh it again.")
+        raise CourseError(
+            _("{name} was edited while it ran, so it is kept. Refresh it again.").format(
+                name=path.name
+            )
+        )
     after = notebook_bytes(notebook)
     if after != before:
         write_atomically(path, after)

@@ -1,17 +1,15 @@
 """Where a learner stands: the course's exercises, which are passed, and what comes next."""
 
-import json
-import re
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from course_utils.language import _, language
 from course_utils.lessons.catalogue import Lesson, lessons
-from course_utils.lessons.links import jupyter_anchor
-from course_utils.lessons.merging import source_of
+from course_utils.lessons.edition import Edition
+from course_utils.lessons.links import headings, jupyter_anchor
+from course_utils.lessons.merging import CHECK, source_of
 from course_utils.passes import read_passes
-
-CHECK = re.compile(r"^(\w+)\.check\(", re.MULTILINE)
 
 
 class Task(NamedTuple):
@@ -21,7 +19,8 @@ class Task(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"lesson {self.lesson.number}, “{self.heading.replace('`', '')}”"
+        heading = self.heading.replace("`", "")
+        return _("lesson {number}, “{heading}”").format(number=self.lesson.number, heading=heading)
 
     def link(self, copy: Path) -> str:
         """From the current folder, where the notebook that shows the link is."""
@@ -31,12 +30,12 @@ class Task(NamedTuple):
 
 def course_tasks() -> list[Task]:
     """Read the exercises off the lessons' check cells; importing the checks would take seconds."""
-    tasks = {}
+    tasks, edition = {}, Edition(language())
     for lesson in lessons():
         heading = ""
-        for cell in json.loads(lesson.path.read_bytes())["cells"]:
+        for cell in edition.notebook(f"notebooks/{lesson.path.name}")["cells"]:
             if cell["cell_type"] != "code":
-                heading = [heading, *re.findall(r"^#+ (.+)", source_of(cell), re.MULTILINE)][-1]
+                heading = [heading, *headings(source_of(cell))][-1]
                 continue
             for name in CHECK.findall(source_of(cell)):
                 tasks[lesson.name, name] = Task(lesson, name, heading or name)

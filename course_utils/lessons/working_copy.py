@@ -9,6 +9,8 @@ from typing import Any
 
 from course_utils.errors import CourseError
 from course_utils.files import files_under, write_atomically
+from course_utils.language import ENGLISH, N_, _, language_of_copy
+from course_utils.lessons.edition import Edition
 from course_utils.lessons.links import relink
 from course_utils.lessons.merging import Digests, digests, merge, source_of
 from course_utils.passes import MANIFEST
@@ -17,23 +19,32 @@ from course_utils.paths import COURSE_ROOT, DATA, NOTEBOOKS
 FORMAT = 1
 BACKUPS = "before-update"
 # What became of a file, as the report words it.
-ADDED = "Added"
-UPDATED = "Updated"
-MERGED = f"Updated, keeping your own cells (your files as they were are in {BACKUPS}/)"
-REMOVED = "Removed, as the course no longer has them"
-KEPT = "Kept, as you changed them"
-KEPT_BEHIND = "Kept, as you changed them (to get the course's newer version, rename yours)"
+ADDED = N_("Added")
+UPDATED = N_("Updated")
+MERGED = N_("Updated, keeping your own cells (your files as they were are in before-update/)")
+REMOVED = N_("Removed, as the course no longer has them")
+KEPT = N_("Kept, as you changed them")
+KEPT_BEHIND = N_("Kept, as you changed them (to get the course's newer version, rename yours)")
 
 
-def update(folder: Path) -> dict[str, list[str]]:
-    """Bring what the learner has not touched up to date, and say what became of each file."""
+def update(folder: Path, language: str | None = None) -> dict[str, list[str]]:
+    """Bring what the learner has not touched up to date, and say what became of each file.
+
+    Another language is an update like any other: only prose changes, so answers stay.
+    """
     folder = folder.resolve()
     if folder.is_file():
-        raise CourseError(f"{folder} is a file. Name a folder for the working copy.")
-    if folder == COURSE_ROOT or any(map(folder.is_relative_to, (NOTEBOOKS, COURSE_ROOT / "docs"))):
-        raise CourseError(f"{folder} holds the course's originals. Use another folder.")
+        raise CourseError(
+            _("{folder} is a file. Name a folder for the working copy.").format(folder=folder)
+        )
+    originals = (NOTEBOOKS, COURSE_ROOT / "docs", COURSE_ROOT / "translations")
+    if folder == COURSE_ROOT or any(map(folder.is_relative_to, originals)):
+        raise CourseError(
+            _("{folder} holds the course's originals. Use another folder.").format(folder=folder)
+        )
     written, bases = read_manifest(folder)
-    contents = course_contents()
+    language = language or language_of_copy(folder) or ENGLISH
+    contents = course_contents(language)
     changes = defaultdict(list)
     for name in sorted(contents.keys() | written.keys()):
         path = folder / name
@@ -56,8 +67,8 @@ def update(folder: Path) -> dict[str, list[str]]:
                 bases[name] = digests(json.loads(contents[name])["cells"])
         if change:
             changes[change].append(name)
-    manifest = json.dumps({"format": FORMAT, "files": written, "cells": bases}, indent=1)
-    write_atomically(folder / MANIFEST, manifest.encode("utf-8"))
+    manifest = {"format": FORMAT, "language": language, "files": written, "cells": bases}
+    write_atomically(folder / MANIFEST, json.dumps(manifest, indent=1).encode("utf-8"))
     return changes
 
 
@@ -86,7 +97,7 @@ def update_lesson(path: Path, base: Digests, content: bytes, otherwise: str) -> 
 
 def last_saved(folder: Path) -> str | None:
     """Return the name of the lesson that the learner saved last; an update does not count."""
-    written, _ = read_manifest(folder)
+    written = read_manifest(folder)[0]
     paths = [folder / name for name in written if name.endswith(".ipynb")]
     saved = [p for p in paths if p.is_file() and digest(p.read_bytes()) != written.get(p.name)]
     return max(saved, key=os.path.getmtime).stem if saved else None
@@ -102,7 +113,11 @@ def read_manifest(folder: Path) -> tuple[dict[str, str], dict[str, Digests]]:
     first = json.loads((DATA / "first_release_cells.json").read_bytes())
     match manifest:
         case {"format": int(version)} if version > FORMAT:
-            raise CourseError(f"A newer course made {folder}. Update the course, then try again.")
+            raise CourseError(
+                _("A newer course made {folder}. Update the course, then try again.").format(
+                    folder=folder
+                )
+            )
         case {"format": 1, "files": dict(files)}:
             root = folder.resolve()
             inside = {n: d for n, d in files.items() if (root / n).resolve().is_relative_to(root)}
@@ -111,28 +126,31 @@ def read_manifest(folder: Path) -> tuple[dict[str, str], dict[str, Digests]]:
     return {}, {}
 
 
-def course_contents() -> dict[str, bytes]:
+def course_contents(language: str = ENGLISH) -> dict[str, bytes]:
     """Return every file of a fresh working copy: notebooks/ at its top level, beside docs/."""
     sources = [*files_under(NOTEBOOKS), *files_under(COURSE_ROOT / "docs")]
     sources += [path for name in ("README.md", ".env.example") for path in COURSE_ROOT.glob(name)]
     names = [path.relative_to(COURSE_ROOT).as_posix() for path in sources]
     new_place = {name: name.removeprefix("notebooks/") for name in names}
-    contents = {new_place[name]: content_for_learner(name, new_place) for name in names}
+    contents = {new_place[name]: content_for_learner(name, new_place, language) for name in names}
     return contents | {"start.py": (DATA / "working_copy/start.py").read_bytes()}
 
 
-def content_for_learner(name: str, new_place: dict[str, str]) -> bytes:
-    path = COURSE_ROOT / name
-    if path.suffix == ".md":
-        return relink(path.read_text(encoding="utf-8"), name, new_place, COURSE_ROOT).encode()
-    if path.suffix != ".ipynb":
-        return path.read_bytes()
-    notebook = json.loads(path.read_bytes())
+def content_for_learner(name: str, new_place: dict[str, str], language: str = ENGLISH) -> bytes:
+    edition = Edition(language, COURSE_ROOT)
+    if name.endswith(".md"):
+        return relink(edition.page(name), name, new_place, COURSE_ROOT, edition.headings).encode()
+    if name.endswith(".svg"):
+        return edition.picture(name)
+    if not name.endswith(".ipynb"):
+        return (COURSE_ROOT / name).read_bytes()
+    notebook = edition.notebook(name)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
         else:
-            cell["source"] = relink(source_of(cell), name, new_place, COURSE_ROOT).splitlines(True)
+            prose = relink(source_of(cell), name, new_place, COURSE_ROOT, edition.headings)
+            cell["source"] = prose.splitlines(True)
     return notebook_json(notebook)
 
 

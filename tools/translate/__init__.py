@@ -1,0 +1,1 @@
+"""Keep the translations true to the English: python -m tools.translate --help"""
