@@ -1,28 +1,52 @@
-"""Set the course up in .venv if need be, then run it.
-
-python start.py                 open the lessons in JupyterLab
-python start.py model           connect a real model: on your computer, or hosted
-python start.py test            run the tests: --quick or --full; other arguments go to pytest
-python start.py add local|dev   install the packages for local models, or the authors' tools
-python start.py WORDS           run `course WORDS`, such as doctor, progress or bundle
-"""
+"""Set the course up in .venv if need be, then run it. `python start.py --help` says how."""
 
 import ast
+import gettext
 import hashlib
 import json
 import os
+import re
 import signal
+import struct
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+
+
+def _(message: str) -> str:
+    """As course_utils.language, which needs packages that may not be installed yet."""
+    flag = re.search(r"--lang[ =](\S+)", " ".join(sys.argv[1:]))
+    name = flag[1] if flag else os.environ.get("COURSE_LANG")
+    with suppress(OSError, ValueError, LookupError, TypeError, struct.error):
+        if name is None:
+            name = json.loads((ROOT / "my-course/.course.json").read_bytes())["language"]
+        code = re.split(r"[-_.]", name.lower())[0]
+        with (ROOT / "translations" / code / "messages.mo").open("rb") as file:
+            return gettext.GNUTranslations(file).gettext(message)
+    return message
+
 
 # Keep the whole file to syntax that Python 3.6 can parse, so that it gets as far as this check.
 PYTHON_VERSION: str = "{}.{}".format(*sys.version_info)  # The course needs Python 3.11 to 3.14.
 if PYTHON_VERSION not in ("3.11", "3.12", "3.13", "3.14"):
-    sys.exit(f"The course needs Python 3.11 to 3.14, and this is Python {PYTHON_VERSION}.")
+    sys.exit(
+        _("The course needs Python 3.11 to 3.14, and this is Python {version}.").format(
+            version=PYTHON_VERSION
+        )
+    )
 
-from pathlib import Path  # noqa: E402
+USAGE = _("""Set the course up in .venv if need be, then run it.
 
-ROOT = Path(__file__).resolve().parent
+python start.py                 open the lessons in JupyterLab; --lang zh for Chinese
+python start.py model           connect a real model: on your computer, or hosted
+python start.py test            run the tests: --quick or --full; other arguments go to pytest
+python start.py site DIR        build the course as a web site, with slides
+python start.py add local|dev   install the packages for local models, or the authors' tools
+python start.py WORDS           run `course WORDS`, such as doctor, progress or bundle
+""")
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 UNFINISHED = VENV / "course-unfinished"
@@ -35,7 +59,7 @@ UV_NAME_OF_PIP_SETTING = {
     "cert": "SSL_CERT_FILE",
     "proxy": "ALL_PROXY",
 }
-INSTALL_ADVICE = (
+INSTALL_ADVICE = _(
     "Fix the error above and run this again: what is downloaded is kept. "
     "docs/install.md covers mirrors, proxies and the supported systems."
 )
@@ -44,7 +68,7 @@ INSTALL_ADVICE = (
 def step(title: str, *arguments: str, env: dict[str, str] | None = None) -> None:
     print(f"==> {title}", flush=True)
     if subprocess.call([PYTHON, "-m", *arguments], cwd=ROOT, env=env):
-        sys.exit(f"Set-up stopped. {INSTALL_ADVICE}")
+        sys.exit(_("Set-up stopped. {advice}").format(advice=INSTALL_ADVICE))
 
 
 def create_venv() -> None:
@@ -52,11 +76,13 @@ def create_venv() -> None:
     probe = [str(PYTHON), "-m", "pip", "install", "--help"]
     if PYTHON.exists() and subprocess.run(probe, capture_output=True).returncode == 0:
         return
-    print("==> Making .venv", flush=True)
+    print("==>", _("Making .venv"), flush=True)
     if subprocess.call([sys.executable, "-m", "venv", "--clear", VENV]):
         sys.exit(
-            f"Could not make {VENV}. The folder must be on a disk that you can write to, "
-            "and Debian and Ubuntu need `sudo apt install python3-venv` first."
+            _(
+                "Could not make {folder}. The folder must be on a disk that you can write to, "
+                "and Debian and Ubuntu need `sudo apt install python3-venv` first."
+            ).format(folder=VENV)
         )
 
 
@@ -78,9 +104,16 @@ def bundled_wheels(extras: list[str]) -> list[str]:
     bundle = json.loads((WHEELS / "bundle.json").read_bytes())
     if sys.platform != bundle["platform"] or PYTHON_VERSION not in bundle["pythons"]:
         sys.exit(
-            f"This bundle is for Python {' or '.join(bundle['pythons'])} on {bundle['system']}, "
-            f"and this is Python {PYTHON_VERSION} on {sys.platform}. "
-            "Use that Python, or delete the wheels folder to install from the network."
+            _(
+                "This bundle is for Python {versions} on {system}, "
+                "and this is Python {version} on {platform}. "
+                "Use that Python, or delete the wheels folder to install from the network."
+            ).format(
+                versions=_(" or ").join(bundle["pythons"]),
+                system=bundle["system"],
+                version=PYTHON_VERSION,
+                platform=sys.platform,
+            )
         )
     if not set(extras) <= {"test", *bundle.get("extras", [])}:
         return []
@@ -93,15 +126,15 @@ def install(extras: list[str]) -> None:
     redo = ["--force-reinstall"] if UNFINISHED.exists() else []
     create_venv()
     UNFINISHED.touch()
-    step("Installing uv", "pip", "install", "-q", *source, *redo, "-c", EXTRA_PINS, "uv")
+    step(_("Installing uv"), "pip", "install", "-q", *source, *redo, "-c", EXTRA_PINS, "uv")
     pip_config = subprocess.check_output([PYTHON, "-m", "pip", "config", "list"], encoding="utf-8")
     env = {**uv_settings(pip_config), **os.environ}
     uv = ["uv", "pip", "install", "--system-certs", "--python", str(PYTHON), *source]
     wanted = ["-r", PINS, "-r", "pyproject.toml", "-c", EXTRA_PINS, "--only-binary=:all:"]
     wanted += [f"--extra={extra}" for extra in extras]
-    step("Installing the pinned packages", *uv, *redo, *wanted, env=env)
+    step(_("Installing the pinned packages"), *uv, *redo, *wanted, env=env)
     try:
-        step("Installing the course", *uv, "--no-deps", "-b", EXTRA_PINS, "-e", ".", env=env)
+        step(_("Installing the course"), *uv, "--no-deps", "-b", EXTRA_PINS, "-e", ".", env=env)
     finally:
         # Python before 3.12.4 reads this file in the system's code page, which garbles a path
         # with Chinese in it. A relative path is plain ASCII, and survives moving the folder.
@@ -135,20 +168,24 @@ def main(words: list[str]) -> int:
     os.environ["PIP_DISABLE_PIP_VERSION_CHECK"] = "1"
     # uv leaves compiling to the first import. If that is not saved, every kernel repeats it.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    command, *rest = words or ["lab"]
+    command, *rest = words if words and not words[0].startswith("--lang") else ["lab", *words]
     if command in ("-h", "--help"):
-        print(__doc__)
+        print(USAGE)
         return 0
     if command == "add":
         if rest not in (["local"], ["dev"]):
-            sys.exit("Say `add local` for local models, or `add dev` for the authors' tools.")
+            sys.exit(_("Say `add local` for local models, or `add dev` for the authors' tools."))
         set_up(["dev", "test"] if rest == ["dev"] else rest)
-        print(f"The {rest[0]} packages are installed.")
+        print(_("The {part} packages are installed.").format(part=rest[0]))
         return 0
-    for_tests = ["test", "dev", "local"] if "--full" in rest else ["test"]
-    set_up(for_tests if command == "test" else [])
+    for_tests = ["test", "dev", "local", "site"] if "--full" in rest else ["test"]
+    set_up({"test": for_tests, "site": ["site"]}.get(command, []))
+    if command == "site":
+        os.environ["PYTHONPATH"] = str(ROOT)  # for tools/, while DIR stays relative to here
+        return hand_over("tools.site", *rest)
     in_a_copy = any((folder / ".course.json").exists() for folder in (Path.cwd() / "_").parents)
-    if command in ("lab", "test") or (not rest and not in_a_copy and ROOT in Path.cwd().parents):
+    no_folder = not re.sub(r"--lang[ =]\S+", "", " ".join(rest))
+    if command in ("lab", "test") or (no_folder and not in_a_copy and ROOT in Path.cwd().parents):
         os.chdir(ROOT)  # so that my-course/ is in one place, wherever this is started from
     if command == "test":
         return hand_over("pytest", *rest)
@@ -159,6 +196,10 @@ if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
     except KeyboardInterrupt:
-        sys.exit("\nInterrupted. Run the same command again to carry on.")
+        sys.exit(_("\nInterrupted. Run the same command again to carry on."))
     except OSError as error:
-        sys.exit(f"Set-up stopped: {error}. Unpack the whole course where you can write.")
+        sys.exit(
+            _("Set-up stopped: {error}. Unpack the whole course where you can write.").format(
+                error=error
+            )
+        )

@@ -3,11 +3,13 @@
 import re
 from urllib.parse import unquote
 
+import pytest
 from bs4 import BeautifulSoup
 from mistune import html
 
 from course_utils.cli.bundle import FOLDERS
 from course_utils.files import files_under
+from course_utils.language import languages
 from course_utils.lessons import working_copy
 from course_utils.lessons.links import is_relative
 from course_utils.lessons.notebooks import read_notebook
@@ -25,7 +27,8 @@ def rendered(page):
 def anchors(page):
     """The ids that a repository's web page gives to the headings."""
     headings = rendered(page).find_all(re.compile(r"^h\d$"))
-    return {slug(heading.get_text()) for heading in headings}
+    named = {tag["id"] for tag in rendered(page).select("a[id]")}
+    return named | {slug(heading.get_text()) for heading in headings}
 
 
 def slug(text):
@@ -48,11 +51,13 @@ def broken_links(files):
 
 def test_in_the_repository():
     files = [path for folder in FOLDERS for path in files_under(COURSE_ROOT / folder)]
+    files = [path for path in files if path.parent.name != "lessons"]  # overlays, checked below
     assert broken_links([*COURSE_ROOT.glob("*.md"), *files]) == []
 
 
-def test_in_a_working_copy(tmp_path):
-    working_copy.update(tmp_path)
+@pytest.mark.parametrize("language", languages())
+def test_in_a_working_copy(tmp_path, language):
+    working_copy.update(tmp_path, language)
     assert broken_links(files_under(tmp_path)) == []
 
 

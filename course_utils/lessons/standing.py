@@ -30,9 +30,9 @@ class Task(NamedTuple):
 
 def course_tasks() -> list[Task]:
     """Read the exercises off the lessons' check cells; importing the checks would take seconds."""
-    tasks, edition = {}, Edition(language())
+    tasks, code = {}, language()
     for lesson in lessons():
-        heading = ""
+        heading, edition = "", Edition(code, lesson.path.parents[1])
         for cell in edition.notebook(f"notebooks/{lesson.path.name}")["cells"]:
             if cell["cell_type"] != "code":
                 heading = [heading, *headings(source_of(cell))][-1]

@@ -10,4 +10,5 @@ if (beside_the_copy / "course_utils").is_dir():
 else:
     from course_utils.cli import main
 
-    sys.exit(main(sys.argv[1:] or ["lab"]))
+    words = sys.argv[1:]
+    sys.exit(main(words if words and not words[0].startswith("--lang") else ["lab", *words]))

@@ -16,6 +16,7 @@ LESSON = {
     "show": "print(price)",
     "title": "## Exercises",
     "start": "def stay(): todo()",
+    "check": "exercise.check(stay)",
     "close": "Key points",
 }
 COPY = Path("copy/00_hello.ipynb")
