@@ -68,7 +68,17 @@ def test_answers_and_added_cells_stay_while_the_rest_is_corrected_twice(update):
     before = COPY.read_bytes()
     cells, report = update(None, newer | {"quiz": "Questions"})
     assert report == [working_copy.MERGED]
-    assert list(cells) == ["top", "intro", "teach", "title", "start", "close", "last", "quiz"]
+    assert list(cells) == [
+        "top",
+        "intro",
+        "teach",
+        "title",
+        "start",
+        "check",
+        "close",
+        "last",
+        "quiz",
+    ]
     assert (cells["intro"], cells["start"]) == ("New words", mine["start"])
     assert [path.read_bytes() for path in Path("copy/before-update").iterdir()] == [before]
     assert update(None, newer | {"quiz": "More"})[0] == cells | {"quiz": "More"}
