@@ -11,6 +11,7 @@ from dotenv.parser import Binding, parse_stream
 
 from course_utils.errors import CourseError
 from course_utils.files import decode, write_atomically
+from course_utils.language import _
 
 # Quotes as a word processor curls them, and the invisible marks that ride along with a paste.
 _RETYPED = str.maketrans(
@@ -29,11 +30,17 @@ def env_file() -> Path | None:
 
 def read_lines(path: Path) -> list[str]:
     try:
-        text, _ = decode(path.read_bytes())
+        text = decode(path.read_bytes())[0]
     except OSError as error:
-        raise CourseError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
+        raise CourseError(
+            _("Cannot read {path}: {strerror}. Check its permissions.").format(
+                path=path, strerror=error.strerror
+            )
+        ) from None
     if text.startswith("{\\rtf"):
-        raise CourseError(f"{path} was saved as rich text. Save it again as plain text.")
+        raise CourseError(
+            _("{path} was saved as rich text. Save it again as plain text.").format(path=path)
+        )
     # PowerShell's >> appends UTF-16 to a UTF-8 file. Without its zeros, such a line reads alike.
     return text.replace("\0", "").splitlines(keepends=True)
 

@@ -1,5 +1,7 @@
 """The errors that a learner can fix."""
 
+from course_utils.language import _
+
 
 class CourseError(Exception):
     """Something is wrong on the learner's side; the message names the cause and the fix."""
@@ -12,8 +14,10 @@ class MalformedConversation(CourseError):
 def why_not_imported(package: str, error: ImportError) -> str:
     """Tell a missing package from one that is there but cannot load."""
     if "DLL load failed" in f"{error} {error.__context__}":
-        return (
-            f"{package} is installed, but needs Microsoft's Visual C++ runtime. Install it from "
+        return _(
+            "{package} is installed, but needs Microsoft's Visual C++ runtime. Install it from "
             "https://aka.ms/vs/17/release/vc_redist.x64.exe, then restart Jupyter."
-        )
-    return f"{package} could not be imported ({error}). Set up again as docs/install.md describes."
+        ).format(package=package)
+    return _(
+        "{package} could not be imported ({error}). Set up again as docs/install.md describes."
+    ).format(package=package, error=error)

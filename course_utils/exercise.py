@@ -14,7 +14,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.tracers.context import register_configure_hook
 
 from course_utils.display.progress_map import standing
-from course_utils.language import _
+from course_utils.language import N_, _
 from course_utils.lessons.standing import course_tasks, tasks_left
 from course_utils.passes import enclosing_working_copy, record_pass
 from course_utils.settings import OFFLINE_CHOICES, held_offline, overridden
@@ -23,7 +23,11 @@ from course_utils.stoppable import TooSlow, run_stoppably
 STEP_LIMIT = 200
 TIME_LIMIT = 60  # seconds
 LONGEST = 5000  # characters of a message; each value in it gets less
-_COLOURS = {"not started": "#888888", "not yet": "#d9822b", "passed": "#2e9e5b"}
+_LOOKS = {
+    "not started": (N_("Not started."), "#888888"),
+    "not yet": (N_("Not yet."), "#d9822b"),
+    "passed": (N_("Passed."), "#2e9e5b"),
+}
 
 
 class NotStarted(NotImplementedError):
@@ -44,7 +48,9 @@ class _Watch(BaseCallbackHandler):
     def on_chain_start(self, *args: Any, **kwargs: Any) -> None:
         if (kwargs.get("metadata") or {}).get("langgraph_step", 0) > STEP_LIMIT:
             raise NotYet(
-                f"The graph was still running after {STEP_LIMIT} steps. What ends its loop?"
+                _(
+                    "The graph was still running after {step_limit} steps. What ends its loop?"
+                ).format(step_limit=STEP_LIMIT)
             )
 
 
@@ -61,14 +67,15 @@ def todo() -> NoReturn:
     """Mark the gap in a starter. Replace the call with your own code."""
     if watch := _watch.get():
         watch.reached_placeholder = True
-    raise NotStarted("Replace todo() with your own code.")
+    raise NotStarted(_("Replace todo() with your own code."))
 
 
 def expect(got: object, expected: object, when: str, advice: str = "") -> None:
     """Turn an answer down unless `got == expected`; `when` says what was tried."""
     if got != expected:
         wanted, came = (_cut(repr(value), LONGEST // 3) for value in (expected, got))
-        raise NotYet(f"{when}\nExpected: {wanted}\nGot:      {came}\n{advice}".strip())
+        both = _("Expected: {wanted}\nGot:      {came}").format(wanted=wanted, came=came)
+        raise NotYet(f"{when}\n{both}\n{advice}".strip())
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -100,13 +107,16 @@ class Exercise:
         except NotYet as error:
             outcome = Outcome("not yet", _cut(str(error)))
         except TooSlow:
-            slow = f"It was still running after {TIME_LIMIT} seconds, so I stopped it."
-            return Outcome("not yet", f"{slow} Look for a loop or a wait that never ends.")
+            slow = _(
+                "It was still running after {time_limit} seconds, so I stopped it. Look for a "
+                "loop or a wait that never ends."
+            ).format(time_limit=TIME_LIMIT)
+            return Outcome("not yet", slow)
         except (Exception, SystemExit) as error:
             outcome = Outcome("not yet", _cut(_describe(error)))
         if watch.reached_placeholder:
             return Outcome(
-                "not started", "Replace todo() with your code, then run both cells again."
+                "not started", _("Replace todo() with your code, then run both cells again.")
             )
         return outcome
 
@@ -116,13 +126,15 @@ class Exercise:
         detail, html = outcome.detail, None
         if outcome.status == "passed":
             detail, html = _record(self.verify.__module__.rpartition(".")[2], self.verify.__name__)
-        _show(f"{outcome.status.capitalize()}.", detail, _COLOURS[outcome.status], html)
+        title, colour = _LOOKS[outcome.status]
+        _show(_(title), detail, colour, html)
 
     def hint(self) -> None:
         """Show one more hint than last time."""
         self._hints_shown = min(self._hints_shown + 1, len(self.hints))
         for number, hint in enumerate(self.hints[: self._hints_shown], 1):
-            _show(f"Hint {number} of {len(self.hints)}.", _(hint), "#3b82c4")
+            title = _("Hint {number} of {count}.").format(number=number, count=len(self.hints))
+            _show(title, _(hint), "#3b82c4")
 
     def solution(self) -> None:
         """Show one right answer."""
@@ -150,21 +162,25 @@ def _record(lesson: str, name: str) -> tuple[str, str | None]:
     """Note a pass. Return the count and the next step, or why it was not noted: text, and HTML."""
     problem, copy = record_pass(lesson, name), enclosing_working_copy()
     if problem or not copy:
-        return f"It was not recorded. {problem}", None
+        return _("It was not recorded. {problem}").format(problem=problem), None
     tasks, number = course_tasks(), lesson.removeprefix("lesson_")
     return standing(tasks, tasks_left(tasks, copy), copy, int(number) if number.isdigit() else 0)
 
 
 def _cut(text: str, limit: int = LONGEST) -> str:
     more = len(text) - limit
-    return f"{text[:limit]} ... ({more:,} more characters)" if more > 0 else text
+    return (
+        _("{text} ... ({more:,} more characters)").format(text=text[:limit], more=more)
+        if more > 0
+        else text
+    )
 
 
 def _describe(error: BaseException) -> str:
     """The error, and the last line of the learner's own that led to it."""
     summary = f"{type(error).__name__}: {str(error).partition('For troubleshooting')[0].strip()}"
     if isinstance(error, AttributeError) and type(error.obj).__name__ == "StateGraph":
-        summary += "\nThat is a builder. Did you call compile() on it?"
+        summary += "\n" + _("That is a builder. Did you call compile() on it?")
     frames = zip(
         traceback.walk_tb(error.__traceback__),
         traceback.extract_tb(error.__traceback__),
@@ -172,8 +188,10 @@ def _describe(error: BaseException) -> str:
     )
     own = [at.line for (frame, _), at in frames if frame.f_globals.get("__name__") == "__main__"]
     if own and own[-1]:
-        return f"Your code raised {summary}\nThe line: {own[-1]}"
-    return f"Trying your answer raised {summary}"
+        return _("Your code raised {summary}\nThe line: {line}").format(
+            summary=summary, line=own[-1]
+        )
+    return _("Trying your answer raised {summary}").format(summary=summary)
 
 
 def _show(title: str, detail: str, colour: str, detail_html: str | None = None) -> None:
@@ -181,7 +199,7 @@ def _show(title: str, detail: str, colour: str, detail_html: str | None = None) 
         f'<div style="border-left:4px solid {colour};background:{colour}1a;padding:6px 10px">'
         f"<b>{title}</b> "
     )
-    first, _, rest = detail.partition("\n")
+    first, _newline, rest = detail.partition("\n")
     html += detail_html or escape(first)
     if rest:
         html += (

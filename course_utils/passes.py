@@ -7,11 +7,12 @@ from uuid import uuid4
 
 from course_utils.errors import CourseError
 from course_utils.files import write_atomically
+from course_utils.language import N_, _
 
 MANIFEST = ".course.json"  # written by `course init`; marks a folder as a working copy
 PROGRESS = "progress.json"
 FORMAT = 1
-NOT_A_COPY = "Passes are recorded only in your working copy, which `course init` makes."
+NOT_A_COPY = N_("Passes are recorded only in your working copy, which `course init` makes.")
 
 
 class DamagedProgress(CourseError):
@@ -45,13 +46,17 @@ def read_passes(folder: Path) -> dict[str, list[str]]:
         record = None
     match record:
         case {"format": int(version)} if version > FORMAT:
-            raise CourseError(f"{path} is from a newer course. Update the course to read it.")
+            raise CourseError(
+                _("{path} is from a newer course. Update the course to read it.").format(path=path)
+            )
         case {"format": 1, "passed": dict(passed)} if all(
             isinstance(names, list) and all(isinstance(name, str) for name in names)
             for names in passed.values()
         ):
             return passed
-    raise DamagedProgress(f"{path} is damaged. The next exercise passed starts a new one.")
+    raise DamagedProgress(
+        _("{path} is damaged. The next exercise passed starts a new one.").format(path=path)
+    )
 
 
 def record_pass(lesson: str, exercise: str) -> str:
@@ -60,11 +65,13 @@ def record_pass(lesson: str, exercise: str) -> str:
 
     try:
         if (folder := enclosing_working_copy()) is None:
-            return NOT_A_COPY
+            return _(NOT_A_COPY)
         with FileLock(folder / ".progress.lock", timeout=5):
             _add_pass(folder, lesson, exercise)
     except OSError as error:
-        return f"{PROGRESS} cannot be written ({error.strerror or error}). Is the folder read-only?"
+        return _("{progress} cannot be written ({strerror}). Is the folder read-only?").format(
+            progress=PROGRESS, strerror=error.strerror or error
+        )
     except CourseError as error:
         return str(error)
     return ""

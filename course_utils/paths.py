@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries notebooks/ and data/ inside the package; a checkout has them beside it.
@@ -16,5 +17,9 @@ def data_path(name: str) -> Path:
     path = DATA / name
     if not path.exists():
         known = ", ".join(sorted(entry.name for entry in DATA.iterdir()))
-        raise CourseError(f"The course has no data file called {name!r}. Choose from: {known}.")
+        raise CourseError(
+            _("The course has no data file called {name!r}. Choose from: {known}.").format(
+                name=name, known=known
+            )
+        )
     return path

@@ -5,9 +5,11 @@ from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-PROXY_FIX = (
-    "The proxy setting may be broken: correct or unset HTTPS_PROXY, HTTP_PROXY and ALL_PROXY (or "
-    "the system's proxy), or add the host to NO_PROXY, then restart Jupyter."
+from course_utils.language import N_
+
+PROXY_FIX = N_(
+    "The proxy setting may be broken: correct or unset HTTPS_PROXY, HTTP_PROXY and ALL_PROXY "
+    "(or the system's proxy), or add the host to NO_PROXY, then restart Jupyter."
 )
 
 

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from course_utils.dotenv_file import bindings, env_file, read_lines, tidy
 from course_utils.errors import CourseError
+from course_utils.language import N_, _
 
 CHOICES = ("COURSE_MODEL", "COURSE_EMBEDDINGS", "COURSE_SEARCH")
 URLS = ("COURSE_BASE_URL", "COURSE_EMBEDDINGS_BASE_URL", "COURSE_POSTGRES_URL")
@@ -30,7 +31,8 @@ KEYS = (
 NUMBERS = ("COURSE_TIMEOUT", "COURSE_CONTEXT", "COURSE_THREADS")
 OTHERS = ("COURSE_LANG", "HF_ENDPOINT", "COURSE_CONTACT", "LANGSMITH_TRACING")
 NAMES = (*CHOICES, *URLS, *NUMBERS, *OTHERS, *KEYS)
-ENVIRONMENT = "the environment"
+# Sources that are not a line of a file. They are compared, so translate one only to show it.
+ENVIRONMENT, DEFAULT = N_("the environment"), N_("the default")
 # The environment beats a `.env`, so these hold whatever the learner has set up.
 OFFLINE_CHOICES = dict.fromkeys(CHOICES, "offline")
 OFFLINE_SETTINGS = OFFLINE_CHOICES | {
@@ -63,7 +65,7 @@ def lookup(name: str) -> Entry:
     """Return a setting's value and where it came from. An empty variable hides `.env` too."""
     if name in os.environ:
         return Entry(tidy(os.environ[name]).strip("\"'"), ENVIRONMENT)
-    return file_entries().get(name, Entry("", "the default"))
+    return file_entries().get(name, Entry("", DEFAULT))
 
 
 def choice(
@@ -74,17 +76,22 @@ def choice(
     The providers in `bare` may stand alone; those in `named` may be followed by a model.
     """
     value, source = given or lookup(name)
-    provider, _, model = (part.strip() for part in (value or "offline").partition(":"))
+    provider, _colon, model = (part.strip() for part in (value or "offline").partition(":"))
     provider = provider.lower()
     if provider in (named if model else bare):
         return provider, model
     forms = {known: f"{known}:{model or 'NAME'}" for known in named} | {each: each for each in bare}
     guess = get_close_matches(provider, forms, n=1)
-    hint = f" Did you mean {forms[guess[0]]}?" if guess else ""
+    hint = _(" Did you mean {meant}?").format(meant=forms[guess[0]]) if guess else ""
     allowed = ", ".join([*bare, *(f"{known}:NAME" for known in named)])
     raise CourseError(
-        redact(f"{name} is {value!r} (from {source}), which the course does not know.{hint} ")
-        + f"Use one of: {allowed}. NAME is the provider's name for a model: see docs/models.md."
+        redact(
+            _(
+                "{name} is {value!r} (from {source}), which the course does not know.{hint} "
+                "Use one of: {allowed}. NAME is the provider's name for a model: see "
+                "docs/models.md."
+            ).format(name=name, value=value, source=_(source), hint=hint, allowed=allowed)
+        )
     )
 
 
@@ -95,7 +102,9 @@ def number(name: str, default: float, *, least: float = 0.001, most: float) -> f
         if not value or least <= float(value) <= most:
             return float(value or default)
     raise CourseError(
-        f"{name} must be a number from {least:g} to {most:g}. Correct it in {source}."
+        _("{name} must be a number from {least:g} to {most:g}. Correct it in {source}.").format(
+            name=name, least=least, most=most, source=_(source)
+        )
     )
 
 
@@ -121,22 +130,34 @@ def api_key(*names: str) -> tuple[str, str]:
                 return name, checked_key(name, entry)
         except CourseError as error:
             problems.append(str(error))
-    problem = problems[0] if problems else f"{' or '.join(names)} is not set."
+    either = _(" or ").join(names)
+    problem = problems[0] if problems else _("{name} is not set.").format(name=either)
     if any(name in os.environ for name in names):
-        problem += " The environment beats .env, so remove the variable and restart Jupyter."
+        problem = _(
+            "{problem} The environment beats .env, so remove the variable and restart Jupyter."
+        ).format(problem=problem)
+    file = env_file() or _("a file called .env")
     raise CourseError(
-        f"{problem} Put your key on a line {names[0]}=... in {env_file() or 'a file called .env'}, "
-        "then run the cell again. docs/models.md says where to get one."
+        _(
+            "{problem} Put your key on a line {names}=... in {file}, then run the cell again. "
+            "docs/models.md says where to get one."
+        ).format(problem=problem, names=names[0], file=file)
     )
 
 
 def checked_key(name: str, entry: Entry) -> str:
     key = tidy(entry.value).strip("\"'")
     if _PLACEHOLDER.search(key):
-        raise CourseError(f"{name} (from {entry.source}) is a placeholder, not a key.")
+        raise CourseError(
+            _("{name} (from {source}) is a placeholder, not a key.").format(
+                name=name, source=_(entry.source)
+            )
+        )
     if not re.fullmatch(r"[!-~]+", key):
         raise CourseError(
-            f"{name} (from {entry.source}) has a space or a character that no key has."
+            _("{name} (from {source}) has a space or a character that no key has.").format(
+                name=name, source=_(entry.source)
+            )
         )
     return key
 
@@ -147,7 +168,11 @@ def base_url(name: str, default: str = "") -> str:
     url = (value or default).rstrip("/")
     example = default or "http://localhost:11434/v1"
     if not url:
-        raise CourseError(f"{name} is not set. Give your server's address, such as {example}.")
+        raise CourseError(
+            _("{name} is not set. Give your server's address, such as {example}.").format(
+                name=name, example=example
+            )
+        )
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -155,7 +180,9 @@ def base_url(name: str, default: str = "") -> str:
         valid = False
     if not valid or re.search(r"[\s{}<>\\?#]", url):
         raise CourseError(
-            f"{name} (from {source}) is not a base URL. Write it in full, such as {example}."
+            _(
+                "{name} (from {source}) is not a base URL. Write it in full, such as {example}."
+            ).format(name=name, source=_(source), example=example)
         )
     # Providers' pages show the whole endpoint, and the clients add this part themselves.
     return re.sub(r"/(chat/completions|embeddings)$", "", url)
@@ -178,8 +205,9 @@ def redact(text: str, *secrets: str) -> str:
 def file_entries() -> dict[str, Entry]:
     """Return what the nearest `.env` sets. Of two lines for one setting, the later counts."""
     path, entries = env_file(), {}
+    place = _("{path}, line {number}") if path else ""
     for line_number, line in enumerate(read_lines(path) if path else [], start=1):
-        source = f"{path}, line {line_number}"
+        source = place.format(path=path, number=line_number)
         for binding in bindings(line):
             name, value = (binding.key or "").upper(), (binding.value or "").strip()
             _refuse_misspelling(name, source)
@@ -189,7 +217,9 @@ def file_entries() -> dict[str, Entry]:
             elif ours := _NAMED.match(tidy(line).upper()):
                 meant = re.sub(r"\W", "_", ours[1])
                 raise CourseError(
-                    f"Cannot read {source}. Write it as {meant}=value, without quotes."
+                    _("Cannot read {source}. Write it as {meant}=value, without quotes.").format(
+                        source=source, meant=meant
+                    )
                 )
     return entries
 
@@ -198,4 +228,8 @@ def _refuse_misspelling(name: str, source: str) -> None:
     """A misspelt COURSE_MODEL would quietly leave the learner on the offline model."""
     spelt = re.sub(r"\W", "_", name)
     if name not in NAMES and (meant := get_close_matches(spelt, CHOICES + URLS, n=1, cutoff=0.9)):
-        raise CourseError(f"There is no setting {name} ({source}). Did you mean {meant[0]}?")
+        raise CourseError(
+            _("There is no setting {name} ({source}). Did you mean {meant}?").format(
+                name=name, source=source, meant=meant[0]
+            )
+        )

@@ -14,6 +14,7 @@ from langchain_core.messages import (
 )
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 
 _TOKENS_PER_MESSAGE = 4  # the role, and the markers that a provider puts around each message
 
@@ -41,12 +42,15 @@ def as_conversation(value: Any, reader: str) -> list[BaseMessage]:
     """Turn a list of messages, or a lone one, into messages. An error names `reader`."""
     try:
         if isinstance(value, Mapping):  # iterating over a state would give its keys
-            raise TypeError("it was given a dictionary")
+            raise TypeError(_("it was given a dictionary"))
         return convert_to_messages([value] if isinstance(value, str | BaseMessage) else value)
     except (TypeError, ValueError, NotImplementedError) as error:
+        reason = str(error).partition("\n")[0]
         raise CourseError(
-            f'{reader} needs a list of messages, such as state["messages"] or result["messages"]: '
-            + str(error).partition("\n")[0]
+            _(
+                '{reader} needs a list of messages, such as state["messages"] or '
+                'result["messages"]: {reason}'
+            ).format(reader=reader, reason=reason)
         ) from None
 
 

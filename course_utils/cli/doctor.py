@@ -9,18 +9,20 @@ import time
 from collections.abc import Callable
 from importlib import import_module, metadata
 from pathlib import Path
+from unicodedata import east_asian_width
 
 import course_utils
 from course_utils import settings
 from course_utils.errors import CourseError, why_not_imported
+from course_utils.language import N_, _
 from course_utils.passes import default_folder
 
-REINSTALL = "Set up again as docs/install.md describes."
+REINSTALL = N_("Set up again as docs/install.md describes.")
 Check = Callable[[], str]  # returns what it found, or raises
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "With a real provider this makes four small calls, which it may charge for."
+    parser.epilog = _("With a real provider this makes four small calls, which it may charge for.")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -28,26 +30,31 @@ def run(args: argparse.Namespace) -> int:
         os.chdir(default_folder())  # so that it reads the .env that the lessons read
     passed = [
         report("Python", python),
-        report("Packages", packages),
-        report("Libraries", compiled_libraries),
-        report("Kernel", kernel),
-        report("Drawing", drawing),
-        report("Settings", listed_settings),
+        report(_("Packages"), packages),
+        report(_("Libraries"), compiled_libraries),
+        report(_("Kernel"), kernel),
+        report(_("Drawing"), drawing),
+        report(_("Settings"), listed_settings),
     ]
     if passed[-1]:
-        passed += [*check_models(), report("Search", search)]
+        passed += [*check_models(), report(_("Search"), search)]
     faults = passed.count(False)
-    print(f"\nFaults: {faults}. See docs/troubleshooting.md." if faults else "\nAll is well.")
+    print()
+    print(
+        _("Faults: {faults}. See docs/troubleshooting.md.").format(faults=faults)
+        if faults
+        else _("All is well.")
+    )
     return 1 if faults else 0
 
 
 def check_models(chat_model: bool = True, embedder: bool = True) -> list[bool]:
-    passed = [report("Chat", chat)] if chat_model else []
+    passed = [report(_("Chat"), chat)] if chat_model else []
     if any(passed):  # or these would only repeat its fault
-        passed += [report("Tools", tools), report("Structure", structure)]
+        passed += [report(_("Tools"), tools), report(_("Structure"), structure)]
         if settings.setting("COURSE_MODEL").lower().startswith("local"):
-            passed.append(report("Speed", speed))
-    return passed + ([report("Embeddings", embeddings)] if embedder else [])
+            passed.append(report(_("Speed"), speed))
+    return passed + ([report(_("Embeddings"), embeddings)] if embedder else [])
 
 
 def report(title: str, check: Check) -> bool:
@@ -58,11 +65,16 @@ def report(title: str, check: Check) -> bool:
         passed, found = False, str(error)
     except Exception as error:
         last_line = str(error).strip().rpartition("\n")[2]
-        passed, found = False, f"{type(error).__name__}: {last_line}. {REINSTALL}"
+        passed, found = False, f"{type(error).__name__}: {last_line}. {_(REINSTALL)}"
     found = re.sub(rf"{re.escape(str(Path.home()))}(?=[\\/])", "~", settings.redact(found))
-    head = f"{'ok' if passed else 'FAULT':6}{title:12}"
-    print(head + found.replace("\n", "\n" + " " * len(head)), flush=True)
+    head = padded(_("ok") if passed else _("FAULT"), 6) + padded(title, 12)
+    print(head + found.replace("\n", "\n" + " " * 18), flush=True)
     return passed
+
+
+def padded(text: str, columns: int) -> str:
+    """梅 is two columns wide. The doctor needs no package to know that, as one may be broken."""
+    return text.ljust(columns - sum(east_asian_width(letter) in "WF" for letter in text))
 
 
 def python() -> str:
@@ -71,9 +83,14 @@ def python() -> str:
 
     if not SpecifierSet(supported).contains(platform.python_version(), prereleases=True):
         raise CourseError(
-            f"This is Python {platform.python_version()}; the course needs {supported}."
+            _("This is Python {python_version}; the course needs {supported}.").format(
+                python_version=platform.python_version(), supported=supported
+            )
         )
-    return f"{platform.python_version()} on {platform.platform(terse=True)}, {sys.executable}"
+    version, system = platform.python_version(), platform.platform(terse=True)
+    return _("{version} on {system}, {executable}").format(
+        version=version, system=system, executable=sys.executable
+    )
 
 
 def packages() -> str:
@@ -85,14 +102,22 @@ def packages() -> str:
         try:
             version = metadata.version(pin.name)
         except metadata.PackageNotFoundError:
-            wrong.append(f"{pin.name} is missing")
+            wrong.append(_("{name} is missing").format(name=pin.name))
             continue
         if not pin.specifier.contains(version, prereleases=True):
-            wrong.append(f"{pin.name} is {version}, not {str(pin.specifier).lstrip('=')}")
+            pinned = str(pin.specifier).lstrip("=")
+            wrong.append(
+                _("{name} is {version}, not {pinned}").format(
+                    name=pin.name, version=version, pinned=pinned
+                )
+            )
     if wrong:
-        more = f"; and {len(wrong) - 8} more" if len(wrong) > 8 else ""
-        raise CourseError(f"{'; '.join(wrong[:8])}{more}. {REINSTALL}")
-    return f"all {len(pins)} are as pinned (langgraph {metadata.version('langgraph')})"
+        if len(wrong) > 8:
+            wrong[8:] = [_("and {count} more").format(count=len(wrong) - 8)]
+        raise CourseError(f"{'; '.join(wrong)}. {_(REINSTALL)}")
+    return _("all {count} are as pinned (langgraph {version})").format(
+        count=len(pins), version=metadata.version("langgraph")
+    )
 
 
 def compiled_libraries() -> str:
@@ -102,7 +127,7 @@ def compiled_libraries() -> str:
             import_module(name)
         except ImportError as error:
             raise CourseError(why_not_imported(name, error)) from None
-    return "PyMuPDF, ONNX Runtime and FAISS load"
+    return _("PyMuPDF, ONNX Runtime and FAISS load")
 
 
 def kernel() -> str:
@@ -112,10 +137,12 @@ def kernel() -> str:
     from course_utils.lessons.running import execute
 
     execute(new_notebook(cells=[new_code_cell("import course_utils")]), Path.cwd(), {}, timeout=60)
-    found = "starts, and imports course_utils"
+    found = _("starts, and imports course_utils")
     program = Path(KernelSpecManager().get_kernel_spec("python3").argv[0])
     if program.is_absolute() and program.parent != Path(sys.executable).parent:
-        found += f"\nJupyter's own python3 kernel is {program}: start with `course lab` to avoid it"
+        found += "\n" + _(
+            "Jupyter's own python3 kernel is {program}: start with `course lab` to avoid it"
+        ).format(program=program)
     return found
 
 
@@ -126,13 +153,16 @@ def drawing() -> str:
 
     graph = StateGraph(MessagesState).add_node("greet", lambda state: {}).add_edge(START, "greet")
     if "greet" not in graph_bundle(graph.compile())["image/svg+xml"]:
-        raise CourseError(f"A graph was drawn without its node. {REINSTALL}")
-    return "draws a graph with no network"
+        raise CourseError(
+            _("A graph was drawn without its node. {reinstall}").format(reinstall=_(REINSTALL))
+        )
+    return _("draws a graph with no network")
 
 
 def listed_settings() -> str:
     in_file = settings.file_entries()
-    lines = [f"read {path}" if (path := settings.env_file()) else "no .env in this folder or above"]
+    path = settings.env_file()
+    lines = [_("read {path}").format(path=path) if path else _("no .env in this folder or above")]
     for name in settings.NAMES:
         value, source = settings.lookup(name)
         if not (value or name in settings.CHOICES or name in in_file):
@@ -142,16 +172,20 @@ def listed_settings() -> str:
         elif name in (*settings.KEYS, "COURSE_POSTGRES_URL", "COURSE_CONTACT"):
             value = value and "[hidden]"
         if name in in_file and name in os.environ:
-            source += ", which beats .env"
-        lines.append(f"{name}={value.partition('?')[0]} (from {source})")
+            source = N_("the environment, which beats .env")
+        value = value.partition("?")[0]
+        lines.append(
+            _("{name}={value} (from {source})").format(name=name, value=value, source=_(source))
+        )
     return "\n".join(lines)
 
 
 def chat() -> str:
     model = course_utils.chat_model()
     if not model.invoke("Say hello in one word.").text.strip():
-        raise CourseError("The model's reply was empty. Choose another COURSE_MODEL.")
-    return f"{getattr(model, 'endpoint', 'the offline model')} answers"
+        raise CourseError(_("The model's reply was empty. Choose another COURSE_MODEL."))
+    name = getattr(model, "endpoint", _("the offline model"))
+    return _("{name} answers").format(name=name)
 
 
 def tools() -> str:
@@ -162,10 +196,12 @@ def tools() -> str:
     reply = model.invoke("What is the weather in Chengdu? Use the tool.")
     if not reply.tool_calls:
         raise CourseError(
-            f"The model called no tool; it said {reply.text[:80]!r}. "
-            "Most lessons need one that can call tools: choose another COURSE_MODEL."
+            _(
+                "The model called no tool; it said {reply!r}. Most lessons need one that can call "
+                "tools: choose another COURSE_MODEL."
+            ).format(reply=reply.text[:80])
         )
-    return f"calls {reply.tool_calls[0]['name']}"
+    return _("calls {name}").format(name=reply.tool_calls[0]["name"])
 
 
 def structure() -> str:
@@ -177,7 +213,8 @@ def structure() -> str:
         name: str
 
     model = course_utils.chat_model().with_structured_output(Traveller)
-    return f"fills a schema: {model.invoke('My name is Mei.')!r}"
+    filled = model.invoke("My name is Mei.")
+    return _("fills a schema: {filled!r}").format(filled=filled)
 
 
 def speed() -> str:
@@ -190,19 +227,24 @@ def speed() -> str:
     reads = usage["input_tokens"] / (first - began)
     writes = usage["output_tokens"] / max(last - first, 0.001)
     seconds = 400 / reads + 50 / writes  # a usual call in the lessons
-    found = f"reads {reads:.0f} and writes {writes:.0f} tokens a second"
-    slow = "\nThat is slow. `course model local:small` or a hosted model is faster."
-    return f"{found}: about {seconds:.0f} s for each answer{slow * (seconds > 30)}"
+    found = _(
+        "reads {reads:.0f} and writes {writes:.0f} tokens a second: about {seconds:.0f} s for "
+        "each answer"
+    ).format(reads=reads, writes=writes, seconds=seconds)
+    slow = _("That is slow. `course model local:small` or a hosted model is faster.")
+    return f"{found}\n{slow}" if seconds > 30 else found
 
 
 def embeddings() -> str:
     from course_utils.embedder_names import embedder_name
 
     embedder = course_utils.embeddings()
-    return f"{embedder_name(embedder)} gives {len(embedder.embed_query('tea'))} dimensions"
+    return _("{embedder_name} gives {count} dimensions").format(
+        embedder_name=embedder_name(embedder), count=len(embedder.embed_query("tea"))
+    )
 
 
 def search() -> str:
     course_utils.web_search()
     live = settings.setting("COURSE_SEARCH").lower() == "live"
-    return "live; a Tavily key is set, but was not tried" if live else "offline"
+    return _("live; a Tavily key is set, but was not tried") if live else "offline"

@@ -6,18 +6,21 @@ from pathlib import Path
 
 from course_utils.errors import CourseError
 from course_utils.files import files_under, write_atomically
+from course_utils.language import _
 from course_utils.paths import DATA, NOTEBOOKS
 from course_utils.pins import core_pins
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    parser.add_argument("folder", type=Path, metavar="DIR", help=_("a new or empty folder"))
 
 
 def run(args: argparse.Namespace) -> int:
     folder = args.folder.resolve()
     if folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
-        raise CourseError(f"{folder} is not empty. Name a new or empty folder.")
+        raise CourseError(
+            _("{folder} is not empty. Name a new or empty folder.").format(folder=folder)
+        )
     for source, place in (
         (DATA / "project", folder),
         (NOTEBOOKS / "agent_service", folder / "agent_service"),
@@ -29,7 +32,11 @@ def run(args: argparse.Namespace) -> int:
             write_atomically(
                 place / name, with_versions(content) if name == "pyproject.toml" else content
             )
-    print(f"Made {folder}. Its README.md says how to install, test and run it.")
+    print(
+        _("Made {folder}. Its README.md says how to install, test and run it.").format(
+            folder=folder
+        )
+    )
     return 0
 
 

@@ -13,15 +13,16 @@ from pathlib import Path
 from wcwidth import wcswidth
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 from course_utils.lessons.standing import Task, course_tasks, tasks_left
 from course_utils.passes import PROGRESS, default_folder, is_working_copy
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "folders", nargs="*", type=Path, metavar="DIR", help="working copies; default: yours"
+        "folders", nargs="*", type=Path, metavar="DIR", help=_("working copies; default: yours")
     )
-    parser.add_argument("--csv", action="store_true", help="print CSV, one row for each folder")
+    parser.add_argument("--csv", action="store_true", help=_("print CSV, one row for each folder"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -57,7 +58,11 @@ def left_in(folder: Path, course: list[Task]) -> list[Task]:
     for copy in (folder, folder / "my-course"):
         if (copy / PROGRESS).is_file() or is_working_copy(copy):
             return tasks_left(course, copy)
-    raise CourseError(f"{folder} is not a working copy. Name the folder that `course init` made.")
+    raise CourseError(
+        _("{folder} is not a working copy. Name the folder that `course init` made.").format(
+            folder=folder
+        )
+    )
 
 
 def passed_by_lesson(course: list[Task], left: list[Task]) -> Counter[str]:
@@ -84,11 +89,17 @@ def print_learner(course: list[Task], left: list[Task]) -> None:
     print_table(
         [[name, f"{passed[name]}/{n}", "done" * (passed[name] == n)] for name, n in out_of.items()]
     )
-    print(f"\n{passed.total()} of {len(course)} exercises passed.")
+    print(
+        _("\n{total} of {count} exercises passed.").format(total=passed.total(), count=len(course))
+    )
     if left:
-        print(f"Next: open {left[0].lesson.path.name} and do the exercise {left[0].heading}.")
+        print(
+            _("Next: open {name} and do the exercise {heading}.").format(
+                name=left[0].lesson.path.name, heading=left[0].heading
+            )
+        )
     else:
-        print("You have finished the course.")
+        print(_("You have finished the course."))
 
 
 def print_table(rows: list[list[str]]) -> None:

@@ -5,13 +5,14 @@ import sys
 from pathlib import Path
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 from course_utils.lessons.outputs import refresh
 from course_utils.paths import NOTEBOOKS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "notebooks", nargs="*", type=Path, metavar="NOTEBOOK", help="default: every lesson"
+        "notebooks", nargs="*", type=Path, metavar="NOTEBOOK", help=_("default: every lesson")
     )
 
 
@@ -19,7 +20,8 @@ def run(args: argparse.Namespace) -> int:
     failed = False
     for path in args.notebooks or sorted(NOTEBOOKS.glob("*.ipynb")):
         try:
-            print(f"{path.name}: {'saved' if refresh(path) else 'unchanged'}", flush=True)
+            outcome = _("saved") if refresh(path) else _("unchanged")
+            print(f"{path.name}: {outcome}", flush=True)
         except CourseError as error:
             print(error, file=sys.stderr, flush=True)
             failed = True

@@ -4,20 +4,15 @@ const PATIENCE_MS = 4000;
 const BOX = `
   <div class="scroller"><div class="transcript" role="log"></div></div>
   <div class="form live"><div class="question"></div><div class="fields"></div>
-    <button class="answer main">Answer</button></div>
-  <div class="live"><button class="carry-on main">Carry on</button> <span class="note"></span></div>
+    <button class="answer main"></button></div>
+  <div class="live"><button class="carry-on main"></button> <span class="note"></span></div>
   <div class="notice live" role="status"></div>
   <div class="row live">
-    <textarea class="entry" rows="1" aria-label="Message"
-      placeholder="Type a message and press Enter"></textarea>
-    <button class="send main">Send</button><button class="new">New thread</button>
+    <textarea class="entry" rows="1"></textarea>
+    <button class="send main"></button><button class="new"></button>
   </div>
   <div class="footer live"></div>
   <div class="notice dead"></div>`;
-const NOT_NOW = {
-  working: "Not sent: it is still working. Press Enter again when it has finished.",
-  paused: "Not sent: answer the question above first, or start a new thread.",
-};
 
 function add(parent, tag, properties) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -69,20 +64,20 @@ function render({ model, el }) {
   const notify = (text) => (part("notice").textContent = text);
   const entry = part("entry");
   let formId, entries, unheard;
-  part("dead").textContent = `The kernel was restarted, so this chat has ended. ${model.get("run_again")}`;
+  const words = model.get("words"); // in the learner's language
+  for (const name of ["answer", "carry-on", "send", "new", "dead"]) part(name).textContent = words[name];
+  Object.assign(entry, { ariaLabel: words.entry, placeholder: words.placeholder });
 
   function post(event) {
     notify("");
     clearTimeout(unheard);
-    unheard = setTimeout(notify, PATIENCE_MS,
-      "No answer from Python yet. If a cell is running, wait for it. " +
-      `If not, the kernel has stopped. ${model.get("run_again")}`);
+    unheard = setTimeout(notify, PATIENCE_MS, words.unheard);
     model.send(event);
   }
 
   function send() {
     const text = entry.value.trim();
-    const refusal = NOT_NOW[box.dataset.phase];
+    const refusal = { working: words.working, paused: words.paused }[box.dataset.phase];
     entry.focus();
     if (text && refusal) notify(refusal);
     else if (text) {
@@ -134,7 +129,7 @@ function render({ model, el }) {
   model.on("msg:custom", (message) => {
     clearTimeout(unheard);
     if (message.notice) notify(message.notice);
-    else if (part("notice").textContent.startsWith("No answer")) notify("");
+    else if (part("notice").textContent === words.unheard) notify("");
   });
   // Jupyter sends this when it cuts a widget off from a kernel that is restarting.
   model.on("comm_live_update", () => (box.dataset.phase = "dead"));

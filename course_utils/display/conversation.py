@@ -20,6 +20,7 @@ from course_utils.display.table import Row, Text
 from course_utils.display.tracebacks import sentences
 from course_utils.display.values import fields_of
 from course_utils.errors import CourseError
+from course_utils.language import N_, _
 from course_utils.settings import redact, setting
 
 
@@ -57,7 +58,7 @@ class Conversation:
         """Answer the first pause. One at a time, a refused answer cannot upset the others."""
         pause = self.pauses[0]
         self._rows.append(question_row(pause.value))
-        self._rows.append(Row([[[Text("answer", "blue")]], [[Text(line)] for line in words]]))
+        self._rows.append(Row([[[Text(N_("answer"), "blue")]], [[Text(line)] for line in words]]))
         await self._run(Command(resume={pause.id: value}))
 
     async def carry_on(self) -> None:
@@ -70,14 +71,18 @@ class Conversation:
             await self._stream(input)
             if self.pauses and not self._graph.checkpointer:
                 raise CourseError(
-                    "The graph paused, and cannot be resumed without a checkpointer. "
-                    "Compile it with checkpointer=InMemorySaver()."
+                    _(
+                        "The graph paused, and cannot be resumed without a checkpointer. Compile "
+                        "it with checkpointer=InMemorySaver()."
+                    )
                 )
         except Exception as error:
             refused = is_invalid_resume(error)
             self.pauses = asked if refused else []
             self.unfinished = not refused and bool(self._graph.checkpointer)
-            self._rows.append(Row([[[Text("error", "red")]], [[Text(redact(_explain(error)))]]]))
+            self._rows.append(
+                Row([[[Text(N_("error"), "red")]], [[Text(redact(_explain(error)))]]])
+            )
         finally:
             self._drafts.clear()
 
@@ -129,7 +134,7 @@ class Conversation:
 
 def needs_async(graph: AnyGraph) -> bool:
     """Whether a node or tool is async only. Others run sync, which SqliteSaver insists on."""
-    for _, each in [("", graph), *graph.get_subgraphs(recurse=True)]:
+    for _name, each in [("", graph), *graph.get_subgraphs(recurse=True)]:
         for node in getattr(each, "nodes", {}).values():
             parts = [node.bound, *getattr(node.bound, "tools_by_name", {}).values()]
             if any(getattr(part, "func", True) is None for part in parts):
@@ -140,7 +145,10 @@ def needs_async(graph: AnyGraph) -> bool:
 def _row(message: BaseMessage) -> Row:
     if is_rejection(message):  # its text is written for the model; the reason is already on show
         return Row(
-            [[[speaker(message)]], [[Text(f"{message.name} was rejected, and did not run.")]]]
+            [
+                [[speaker(message)]],
+                [[Text(_("{name} was rejected, and did not run.").format(name=message.name))]],
+            ]
         )
     if message.type == "tool" and message.text.startswith("Note: a human reviewer replaced"):
         result = message.text.partition("Tool response:\n")[2]  # likewise, after an edit
@@ -156,5 +164,5 @@ def _explain(error: Exception) -> str:
             ": ".join([*map(str, fault["loc"][-1:]), fault["msg"].removeprefix("Value error, ")])
             for fault in error.errors()
         )
-        return f"That answer was refused. {'; '.join(faults)}"
+        return _("That answer was refused. {faults}").format(faults="; ".join(faults))
     return sentences(error)

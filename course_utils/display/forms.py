@@ -11,15 +11,16 @@ from course_utils.display.state import pause_line, requested_actions
 from course_utils.display.table import Line, Row, Text
 from course_utils.display.values import describe_call, fields_of, in_words
 from course_utils.errors import CourseError
+from course_utils.language import N_, _
 
 Schema = dict[str, Any]
 Entries = Mapping[str, str]  # what was typed or chosen, by the field's key
 _BLANK: Any = object()
 _HINTS = {
-    "integer": "A whole number",
-    "number": "A number",
-    "array": 'A list in JSON, like ["a", "b"]',
-    "object": 'An object in JSON, like {"a": 1}',
+    "integer": N_("A whole number"),
+    "number": N_("A number"),
+    "array": N_('A list in JSON, like ["a", "b"]'),
+    "object": N_('An object in JSON, like {"a": 1}'),
 }
 
 
@@ -62,7 +63,7 @@ def form_for(pause: Interrupt) -> Form:
     schema = pause.response_schema if isinstance(pause.response_schema, dict) else {}
     actions = requested_actions(pause.value)
     if not actions:
-        return _required(_field(schema, schema), "an answer")
+        return _required(_field(schema, schema), _("Give an answer first."))
     if "review_configs" not in pause.value:  # the middleware's per-call mode
         allowed = schema.get("discriminator", {}).get("mapping")
         return _review(
@@ -83,13 +84,15 @@ def _review(action: dict[str, Any], allowed: Sequence[str], number: int = 0) -> 
     """One of HumanInTheLoopMiddleware's decisions. It has a number if it is one of several."""
     key, name = f"decision {number}", action["name"]
     title = describe_call(name, action["args"]) if number else ""
-    choice = _required(_choice(key, title, {each: each for each in allowed}), "a decision")
+    choice = _required(
+        _choice(key, title, {each: each for each in allowed}), _("Give a decision first.")
+    )
     arguments = {
         argument: Field(f"{key}.{argument}", argument, value=_as_typed(value), when=(key, "edit"))
         for argument, value in action["args"].items()
     }
-    reason = Field(f"{key} reject", "reason", hint="Optional", when=(key, "reject"))
-    reply = Field(f"{key} respond", "reply", hint="What the tool says", when=(key, "respond"))
+    reason = Field(f"{key} reject", _("reason"), hint=_("Optional"), when=(key, "reject"))
+    reply = Field(f"{key} respond", _("reply"), hint=_("What the tool says"), when=(key, "respond"))
 
     def read(entries: Entries) -> dict[str, Any]:
         decision = choice.read(entries)
@@ -101,7 +104,7 @@ def _review(action: dict[str, Any], allowed: Sequence[str], number: int = 0) -> 
             return {"type": "edit", "edited_action": {"name": name, "args": edited}}
         message = entries.get(f"{key} {decision}", "").strip()
         if decision == "respond" and not message:
-            raise CourseError("Give a reply first.")
+            raise CourseError(_("Give a reply first."))
         return {"type": decision, "message": message} if message else {"type": decision}
 
     return Form([*choice.fields, *arguments.values(), reason, reply], read)
@@ -118,7 +121,11 @@ def _edited(field: Field, text: str, original: Any) -> Any:
     value = text if isinstance(original, str) else _from_json(text)
     kinds = {type(value), type(original)}
     if original is not None and len(kinds) > 1 and kinds != {int, float}:
-        raise CourseError(f"Write {field.label} in the same form as {field.value}.")
+        raise CourseError(
+            _("Write {label} in the same form as {field}.").format(
+                label=field.label, field=field.value
+            )
+        )
     return value
 
 
@@ -143,14 +150,15 @@ def _field(schema: Schema, root: Schema, name: str = "") -> Form:
         is_words = kind == "string" or (not schema and not isinstance(value, bool | dict | list))
         return text if is_words else value
 
-    hint = schema.get("description") or _HINTS.get(str(kind), "Your answer")
+    usual = _HINTS.get(str(kind), N_("Your answer"))
+    hint = schema.get("description") or _(usual)
     return Form([Field(name, name, hint=str(hint))], read)
 
 
 def _record(schema: Schema, root: Schema) -> Form:
     parts = {name: _field(part, root, name) for name, part in schema["properties"].items()}
     for name in parts.keys() & schema.get("required", []):
-        parts[name] = _required(parts[name], f"a value for {name}")
+        parts[name] = _required(parts[name], _("Give a value for {name} first.").format(name=name))
 
     def read(entries: Entries) -> dict[str, Any]:
         values = {name: part.read(entries) for name, part in parts.items()}
@@ -164,10 +172,10 @@ def _choice(key: str, label: str, options: dict[str, Any]) -> Form:
     return Form([field], lambda entries: options.get(entries[key], _BLANK))
 
 
-def _required(form: Form, what: str) -> Form:
+def _required(form: Form, otherwise: str) -> Form:
     def read(entries: Entries) -> Any:
         if (value := form.read(entries)) is _BLANK:
-            raise CourseError(f"Give {what} first.")
+            raise CourseError(otherwise)
         return value
 
     return Form(form.fields, read)

@@ -21,6 +21,7 @@ from course_utils.display.canvas import (
     width_of,
 )
 from course_utils.display.compiled import AnyGraph, require_compiled
+from course_utils.language import _
 
 MOST_NODES = 100  # with those of subgraphs; a larger drawing is slow and unreadable
 MOST_EDGES = 200
@@ -39,12 +40,14 @@ def graph_bundle(graph: AnyGraph) -> dict[str, str]:
     nodes, edges = _size(graph)
     if nodes > MOST_NODES or edges > MOST_EDGES:
         return {
-            "text/plain": f"Not drawn: this graph has {nodes:,} nodes and {edges:,} edges, and the "
-            f"limit is {MOST_NODES} nodes and {MOST_EDGES} edges. Draw one subgraph at a time, or "
-            "print graph.get_graph().draw_mermaid()."
+            "text/plain": _(
+                "Not drawn: this graph has {nodes:,} nodes and {edges:,} edges, and the limit "
+                "is {most_nodes} nodes and {most_edges} edges. Draw one subgraph at a time, or "
+                "print graph.get_graph().draw_mermaid()."
+            ).format(nodes=nodes, edges=edges, most_nodes=MOST_NODES, most_edges=MOST_EDGES)
         }
     canvas = new_canvas(compound=True, rankdir="LR", nodesep=0.2, ranksep=0.38)
-    _, _, lines = _add_graph(canvas, canvas, graph, "n")
+    lines = _add_graph(canvas, canvas, graph, "n")[2]
     if (across := width_of(as_svg(canvas))) * SMALLEST_SCALE > WIDEST:
         downwards = new_canvas(compound=True, rankdir="TB", nodesep=0.3, ranksep=0.3)
         _add_graph(downwards, downwards, graph, "n")
@@ -56,7 +59,7 @@ def graph_bundle(graph: AnyGraph) -> dict[str, str]:
 def _size(graph: AnyGraph) -> tuple[int, int]:
     """Nodes and edges, counted from the builders: `get_graph` is itself slow on a large graph."""
     nodes = edges = 0
-    for _, each in [("", graph), *graph.get_subgraphs(recurse=True)]:
+    for _name, each in [("", graph), *graph.get_subgraphs(recurse=True)]:
         nodes += len(getattr(each, "nodes", {}).keys() - {START})
         if builder := getattr(each, "builder", None):
             routers = [router for named in builder.branches.values() for router in named.values()]

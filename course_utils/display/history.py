@@ -20,6 +20,7 @@ from course_utils.display.messages import content, speaker
 from course_utils.display.state import as_messages
 from course_utils.display.values import clip, count, describe, fields_of
 from course_utils.errors import CourseError
+from course_utils.language import _
 
 MOST_CHECKPOINTS = 40
 MOST_CHANGES = 4  # lines in one checkpoint's box
@@ -87,19 +88,21 @@ def _snapshots(graph: AnyGraph, config: RunnableConfig) -> list[StateSnapshot]:
     require_compiled(graph, "show_history")
     if not isinstance(graph.checkpointer, BaseCheckpointSaver):
         raise CourseError(
-            "This graph keeps no history. Compile it with checkpointer=InMemorySaver()."
+            _("This graph keeps no history. Compile it with checkpointer=InMemorySaver().")
         )
     named = config.get("configurable", {}) if isinstance(config, dict) else {}
     if "thread_id" not in named:
         raise CourseError(
-            'show_history needs a config such as {"configurable": {"thread_id": "1"}}.'
+            _('show_history needs a config such as {"configurable": {"thread_id": "1"}}.')
         )
     thread = {key: value for key, value in named.items() if key != "checkpoint_id"}
     snapshots = list(graph.get_state_history({"configurable": thread}, limit=2 * MOST_CHECKPOINTS))
     if not snapshots:
         raise CourseError(
-            f"Thread {named['thread_id']!r} has no checkpoints. Run the graph with this config "
-            "first, or check the thread_id."
+            _(
+                "Thread {thread_id!r} has no checkpoints. Run the graph with this config first, or "
+                "check the thread_id."
+            ).format(thread_id=named["thread_id"])
         )
     return snapshots
 

@@ -14,6 +14,7 @@ from langgraph.graph.message import REMOVE_ALL_MESSAGES
 
 from course_utils.display.table import Line, Row, Text, show_table
 from course_utils.display.values import count, describe_call
+from course_utils.language import N_
 from course_utils.tokens import as_conversation
 
 MOST_MESSAGES = 100
@@ -68,15 +69,15 @@ def content(message: BaseMessage) -> list[Line]:
     if isinstance(message, AIMessage):
         for call in message.tool_calls:
             lines.append(
-                [Text("calls", "note"), Text(describe_call(call["name"], call["args"]), "code")]
+                [Text(N_("calls"), "note"), Text(describe_call(call["name"], call["args"]), "code")]
             )
         for bad in message.invalid_tool_calls:
             lines.append(
-                [Text("invalid call", "red"), Text(f"{bad['name']}({bad['args']})", "code")]
+                [Text(N_("invalid call"), "red"), Text(f"{bad['name']}({bad['args']})", "code")]
             )
-    first, *rest = lines or [[Text("(empty)", "note")]]
+    first, *rest = lines or [[Text(N_("(empty)"), "note")]]
     if isinstance(message, ToolMessage):
-        error = "not run:" if is_rejection(message) else "failed:"
+        error = N_("not run:") if is_rejection(message) else N_("failed:")
         outcome = Text(error if message.status == "error" else "→", "note")
         first = [*([Text(message.name, "code")] if message.name else []), outcome, *first]
     elif message.name:

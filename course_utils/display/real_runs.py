@@ -4,21 +4,22 @@ import json
 
 from IPython.display import display
 
+from course_utils.language import N_, _
 from course_utils.paths import data_path
 
-NOTE = "Your model did something else:"
+NOTE = N_("Your model did something else:")
 
 
 def note_unless(as_expected: object, instead: str) -> None:
     """Say in a line what the model did `instead`, unless it did what the lesson's text expects."""
     if not as_expected:
-        print(NOTE, instead)
+        print(_(NOTE), instead and _(instead))
 
 
 def show_recording(name: str) -> None:
     """Show what a cell printed when a real model ran it, labelled with that model's name."""
     recording = json.loads(data_path(f"recordings/{name}.json").read_bytes())
-    label = f"Recorded, not run now: the real model {recording['model']}"
+    label = _("Recorded, not run now: the real model {model}").format(model=recording["model"])
     display({"text/markdown": f"*{label}*", "text/plain": label}, raw=True)
     for output in recording["outputs"]:
         display(output, raw=True)

@@ -9,6 +9,7 @@ from course_utils.display.messages import content, speaker
 from course_utils.display.table import Line, Text
 from course_utils.display.values import count, describe, describe_call, fields_of
 from course_utils.errors import CourseError
+from course_utils.language import N_
 from course_utils.tokens import as_conversation
 
 MOST_MESSAGES = 8  # a subgraph's update repeats the whole conversation
@@ -47,9 +48,9 @@ def state_lines(state: Any) -> list[Line]:
 def pause_line(question: Any) -> Line:
     if actions := requested_actions(question):
         calls = ", ".join(describe_call(action["name"], action["args"]) for action in actions)
-        return [Text("paused", "amber"), Text("to review", "note"), Text(calls, "code")]
+        return [Text(N_("paused"), "amber"), Text(N_("to review"), "note"), Text(calls, "code")]
     asked = Text(question) if isinstance(question, str) else Text(describe(question), "code")
-    return [Text("paused", "amber"), asked]
+    return [Text(N_("paused"), "amber"), asked]
 
 
 def requested_actions(question: Any) -> list[dict[str, Any]]:

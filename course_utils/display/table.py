@@ -15,6 +15,7 @@ from unicodedata import east_asian_width
 from IPython.display import display
 
 from course_utils.display.values import count
+from course_utils.language import _
 
 FOLD_AT = 400  # characters; the rest of a long text opens on a click
 CUT_AT = 5000
@@ -110,7 +111,7 @@ def _text_html(part: Text) -> str:
     if part.whole or len(text) <= FOLD_AT * 1.5:
         return styled(part.text)
     fold = text.rfind(" ", FOLD_AT - 40, FOLD_AT) + 1 or FOLD_AT
-    more = count(len(part.text) - fold, "more character")
+    more = _("{count:,} more characters").format(count=len(part.text) - fold)
     summary = f'<summary style="opacity:0.7;cursor:pointer">{more}</summary>'
     return f"{styled(text[:fold])}…<details>{summary}{styled(text[fold:])}</details>"
 

@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 
 
 def sentences(error: BaseException) -> str:
@@ -18,7 +19,7 @@ def sentences(error: BaseException) -> str:
     return "\n".join(dict.fromkeys(line.removesuffix(": ") for line in lines))
 
 
-def show_briefly(shell: Any, kind: type, error: BaseException, frames: Any, **_: Any) -> None:
+def show_briefly(shell: Any, kind: type, error: BaseException, frames: Any, **_rest: Any) -> None:
     """IPython's handler for a cell that raised a CourseError or any group of errors."""
     from IPython.display import display
 
@@ -31,9 +32,10 @@ def show_briefly(shell: Any, kind: type, error: BaseException, frames: Any, **_:
     # This sends the error output, by which Run All and nbval know that the cell failed.
     shell._showtraceback(kind, error, [redact(sentences(error))])
     whole = redact("".join(traceback.format_exception(kind, error, frames.tb_next)))
-    summary = '<summary style="opacity:0.7;cursor:pointer">Show the traceback</summary>'
+    label = escape(_("Show the traceback"))
+    summary = f'<summary style="opacity:0.7;cursor:pointer">{label}</summary>'
     html = f"<details>{summary}<pre>{escape(whole)}</pre></details>"
-    display({"text/html": html, "text/plain": "Run %tb to see the traceback."}, raw=True)
+    display({"text/html": html, "text/plain": _("Run %tb to see the traceback.")}, raw=True)
 
 
 def _leaves(error: BaseException) -> list[BaseException]:

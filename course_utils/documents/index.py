@@ -23,6 +23,7 @@ from course_utils.documents.progress_bar import with_progress
 from course_utils.embedder_names import embedder_name
 from course_utils.errors import CourseError
 from course_utils.files import replacing
+from course_utils.language import _
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", ".*being sunset")  # lesson 16 explains
@@ -39,7 +40,7 @@ def build_index(chunks: Sequence[Document], embedder: Embeddings) -> FAISS:
     A vector is eight times larger as a Python list than in FAISS, so only a batch is held as lists.
     """
     if not chunks:
-        raise CourseError("There are no chunks to index. Load and split some documents first.")
+        raise CourseError(_("There are no chunks to index. Load and split some documents first."))
     batches = _embed_in_batches(chunks, embedder)
     first = next(batches)
     table = faiss.IndexFlatL2(first.shape[1])
@@ -67,16 +68,20 @@ def save_index(index: FAISS, path: str | os.PathLike[str]) -> None:
         or index.index.metric_type != faiss.METRIC_L2
         or index._normalize_L2
     ):
-        raise CourseError("Only an index with FAISS's default settings can be saved.")
+        raise CourseError(_("Only an index with FAISS's default settings can be saved."))
     if os.path.exists(path) and not _is_saved_index(path):
-        raise CourseError(f"{path} exists and is not a saved index. Choose another name.")
+        raise CourseError(
+            _("{path} exists and is not a saved index. Choose another name.").format(path=path)
+        )
 
     about = {"version": FORMAT_VERSION, "embedder": embedder_name(index.embeddings)}
     chunks = index.get_by_ids([id_ for _, id_ in sorted(index.index_to_docstore_id.items())])
     try:
         passages = json.dumps([c.model_dump(exclude={"type"}) for c in chunks])
     except TypeError as error:
-        raise CourseError(f"Metadata must be plain text, numbers and lists: {error}.") from None
+        raise CourseError(
+            _("Metadata must be plain text, numbers and lists: {error}.").format(error=error)
+        ) from None
     try:
         with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
             archive.writestr("about.json", json.dumps(about))
@@ -85,7 +90,9 @@ def save_index(index: FAISS, path: str | os.PathLike[str]) -> None:
                 np.save(member, index.index.reconstruct_n(0, index.index.ntotal))
     except OSError as error:
         raise CourseError(
-            f"The index could not be saved as {path} ({error.strerror}). Choose another place."
+            _("The index could not be saved as {path} ({strerror}). Choose another place.").format(
+                path=path, strerror=error.strerror
+            )
         ) from None
 
 
@@ -93,19 +100,31 @@ def load_index(path: str | os.PathLike[str], embedder: Embeddings) -> FAISS:
     """Read a file written by `save_index`. The embedding model must be the one that built it."""
     path = Path(os.path.expanduser(path))
     if not os.path.exists(path):
-        raise CourseError(f"{path} does not exist. Check the name, or call save_index first.")
+        raise CourseError(
+            _("{path} does not exist. Check the name, or call save_index first.").format(path=path)
+        )
     try:
         with zipfile.ZipFile(path) as archive:
             about = json.loads(archive.read("about.json"))
             if about["version"] != FORMAT_VERSION:
                 raise CourseError(
-                    f"{path.name} has format version {about['version']}, and this course reads "
-                    f"version {FORMAT_VERSION}. Update the course, or build the index again."
+                    _(
+                        "{name} has format version {version}, and this course reads version "
+                        "{format_version}. Update the course, or build the index again."
+                    ).format(
+                        name=path.name, version=about["version"], format_version=FORMAT_VERSION
+                    )
                 )
             if about["embedder"] != embedder_name(embedder):
                 raise CourseError(
-                    f"{path.name} was built with the embedding model {about['embedder']}, not "
-                    f"{embedder_name(embedder)}. Use that model, or build the index again."
+                    _(
+                        "{name} was built with the embedding model {embedder}, not "
+                        "{embedder_name}. Use that model, or build the index again."
+                    ).format(
+                        name=path.name,
+                        embedder=about["embedder"],
+                        embedder_name=embedder_name(embedder),
+                    )
                 )
             chunks = [Document(**row) for row in json.loads(archive.read("passages.json"))]
             with archive.open("vectors.npy") as member:
@@ -113,7 +132,9 @@ def load_index(path: str | os.PathLike[str], embedder: Embeddings) -> FAISS:
         if vectors.ndim != 2 or len(vectors) != len(chunks):
             raise ValueError("there is not one vector for each passage")
     except (OSError, zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
-        raise CourseError(f"{path} is damaged, or is not a saved index. Build it again.") from error
+        raise CourseError(
+            _("{path} is damaged, or is not a saved index. Build it again.").format(path=path)
+        ) from error
 
     table = faiss.IndexFlatL2(vectors.shape[1])
     table.add(vectors)
@@ -123,7 +144,7 @@ def load_index(path: str | os.PathLike[str], embedder: Embeddings) -> FAISS:
 def _vector_store(embedder: Embeddings, table: faiss.Index, chunks: list[Document]) -> FAISS:
     by_id = {str(chunk.id): chunk for chunk in chunks}
     if len(by_id) != len(chunks):
-        raise CourseError("Two chunks have the same id. Give each its own, or none.")
+        raise CourseError(_("Two chunks have the same id. Give each its own, or none."))
     return FAISS(embedder, table, InMemoryDocstore(by_id), dict(enumerate(by_id)))
 
 

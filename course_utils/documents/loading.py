@@ -12,6 +12,7 @@ from course_utils.documents.progress_bar import with_progress
 from course_utils.documents.separated import read_csv
 from course_utils.documents.text import read_text, tidy
 from course_utils.errors import CourseError, why_not_imported
+from course_utils.language import _
 
 MAX_MEGABYTES = 200
 OFFICE = (".docx", ".pptx", ".xlsx")
@@ -33,15 +34,17 @@ def load_documents(path: str | os.PathLike[str], *, password: str | None = None)
         return _load_file(path, password)
 
     documents = []
-    for file in with_progress(list(_files_below(path)), "Reading files", "file"):
+    for file in with_progress(list(_files_below(path)), _("Reading files"), _("file")):
         try:
             documents += _load_file(file, password)
         except CourseError as error:
-            logger.warning("Skipped: %s", error)
+            logger.warning(_("Skipped: {error}").format(error=error))
     if not documents:
         raise CourseError(
-            f"The folder {path} has no readable {', '.join(SUFFIXES)} file. Put one there, or "
-            "fix those that were reported as skipped."
+            _(
+                "The folder {path} has no readable {suffixes} file. Put one there, or fix those "
+                "that were reported as skipped."
+            ).format(path=path, suffixes=", ".join(SUFFIXES))
         )
     return documents
 
@@ -49,17 +52,23 @@ def load_documents(path: str | os.PathLike[str], *, password: str | None = None)
 def _files_below(folder: Path, ancestors: tuple[Path, ...] = ()) -> Iterator[Path]:
     """Yield the files in an order that is the same on every system."""
     if folder.resolve() in ancestors:
-        logger.warning("Skipped: %s is a link back to a folder above it.", folder)
+        logger.warning(
+            _("Skipped: {folder} is a link back to a folder above it.").format(folder=folder)
+        )
         return
     try:
         names = sorted(os.listdir(folder))
     except OSError as error:
-        logger.warning("Skipped: %s cannot be opened (%s).", folder, error.strerror)
+        logger.warning(
+            _("Skipped: {folder} cannot be opened ({strerror}).").format(
+                folder=folder, strerror=error.strerror
+            )
+        )
         return
     for name in names:
         entry = folder / name
         if name.startswith("."):  # Jupyter keeps second copies in .ipynb_checkpoints
-            logger.warning("Skipped: %s is hidden.", entry)
+            logger.warning(_("Skipped: {entry} is hidden.").format(entry=entry))
         elif os.path.isdir(entry):
             yield from _files_below(entry, (*ancestors, folder.resolve()))
         else:
@@ -71,17 +80,22 @@ def _load_file(path: Path, password: str | None) -> list[Document]:
         _check_file(path)
         documents = _read(path, password)
     except ImportError as error:
-        raise CourseError(why_not_imported(f"The reader of {path.suffix} files", error)) from None
+        reader = _("The reader of {suffix} files").format(suffix=path.suffix)
+        raise CourseError(why_not_imported(reader, error)) from None
     except OSError as error:
         raise CourseError(
-            f"{path} cannot be opened ({error.strerror}). Check that you may read it and that no "
-            "other program has locked it."
+            _(
+                "{path} cannot be opened ({strerror}). Check that you may read it and that no "
+                "other program has locked it."
+            ).format(path=path, strerror=error.strerror)
         ) from None
     for document in documents:
         document.metadata = {"source": str(path), **document.metadata}
         document.page_content = tidy(document.page_content)
     if not (documents := [each for each in documents if each.page_content.strip()]):
-        raise CourseError(f"{path} has no text. Text inside pictures is not read.")
+        raise CourseError(
+            _("{path} has no text. Text inside pictures is not read.").format(path=path)
+        )
     return documents
 
 
@@ -99,7 +113,9 @@ def _read(path: Path, password: str | None) -> list[Document]:
         try:
             return [Document(html_text(read_text(path)))]
         except RecursionError:
-            raise CourseError(f"{path} is nested too deeply. Print it to a PDF.") from None
+            raise CourseError(
+                _("{path} is nested too deeply. Print it to a PDF.").format(path=path)
+            ) from None
     if suffix in OFFICE:
         return read_office(path)
     return read_csv(path) if suffix in (".csv", ".tsv") else [Document(read_text(path))]
@@ -107,25 +123,37 @@ def _read(path: Path, password: str | None) -> list[Document]:
 
 def _check_file(path: Path) -> None:
     if not os.path.exists(path):
-        where = "" if path.is_absolute() else f" in {Path.cwd()}"
+        missing = (
+            _("{path} does not exist.").format(path=path)
+            if path.is_absolute()
+            else _("{path} does not exist in {cwd}.").format(path=path, cwd=Path.cwd())
+        )
         raise CourseError(
-            f"{path} does not exist{where}. Check the spelling. Write a Windows path with an r "
-            r'before the quotes: r"C:\trips\notes.pdf".'
+            _(
+                "{missing} Check the spelling. Write a Windows path with an r before the quotes: "
+                'r"C:\\trips\\notes.pdf".'
+            ).format(missing=missing)
         )
     if path.suffix.lower() in (".doc", ".ppt", ".xls"):
         raise CourseError(
-            f"{path} is an unsupported type of file: Office's old format. Open it, and save it as "
-            f"{path.suffix.lower()}x."
+            _(
+                "{path} is an unsupported type of file: Office's old format. Open it, and save it "
+                "as {suffix}x."
+            ).format(path=path, suffix=path.suffix.lower())
         )
     if not path.is_file() or path.suffix.lower() not in SUFFIXES:
         raise CourseError(
-            f"{path} is an unsupported type of file. Save it as one of {', '.join(SUFFIXES)}."
+            _("{path} is an unsupported type of file. Save it as one of {suffixes}.").format(
+                path=path, suffixes=", ".join(SUFFIXES)
+            )
         )
     size = path.stat().st_size
     if size == 0:
-        raise CourseError(f"{path} is empty. Save or download it again.")
+        raise CourseError(_("{path} is empty. Save or download it again.").format(path=path))
     limit = MAX_MEGABYTES // 10 if path.suffix.lower() in (".html", ".htm") else MAX_MEGABYTES
     if size > limit * 2**20:
         raise CourseError(
-            f"{path} is too large: the limit is {limit} MB a file. Split it into parts."
+            _("{path} is too large: the limit is {limit} MB a file. Split it into parts.").format(
+                path=path, limit=limit
+            )
         )

@@ -14,6 +14,7 @@ from langchain_core.documents import Document
 from course_utils.documents.progress_bar import with_progress
 from course_utils.documents.tables import table_text
 from course_utils.errors import CourseError
+from course_utils.language import _
 
 MAX_UNPACKED_MEGABYTES = 500
 MAX_TEXT_MEGABYTES = 50  # of XML, which takes many times its size in memory
@@ -34,8 +35,10 @@ def read_office(path: Path) -> list[Document]:
         raise
     except Exception as error:  # the three libraries share no error class
         raise CourseError(
-            f"{path} is damaged, or is not the {path.suffix} file that its name says. Open it in "
-            "Office, and save it again."
+            _(
+                "{path} is damaged, or is not the {suffix} file that its name says. Open it in "
+                "Office, and save it again."
+            ).format(path=path, suffix=path.suffix)
         ) from error
 
 
@@ -43,8 +46,10 @@ def _check_archive(path: Path) -> None:
     with path.open("rb") as file:
         if file.read(4) == b"\xd0\xcf\x11\xe0":  # Office's older container, which locks use too
             raise CourseError(
-                f"{path} is locked with a password, or is in Office's old format. Open it, and "
-                f"save a copy as {path.suffix} with no password."
+                _(
+                    "{path} is locked with a password, or is in Office's old format. Open it, and "
+                    "save a copy as {suffix} with no password."
+                ).format(path=path, suffix=path.suffix)
             )
     with zipfile.ZipFile(path) as archive:  # zipfile never unpacks past the size that is declared
         members = archive.infolist()
@@ -52,8 +57,14 @@ def _check_archive(path: Path) -> None:
     text = sum(each.file_size for each in members if not NOT_TEXT.search(each.filename))
     if text > MAX_TEXT_MEGABYTES * 2**20 or whole > MAX_UNPACKED_MEGABYTES * 2**20:
         raise CourseError(
-            f"{path} is too large once unpacked: the limit is {MAX_UNPACKED_MEGABYTES} MB, of "
-            f"which {MAX_TEXT_MEGABYTES} MB may be text. Split it into parts."
+            _(
+                "{path} is too large once unpacked: the limit is {max_unpacked_megabytes} MB, of "
+                "which {max_text_megabytes} MB may be text. Split it into parts."
+            ).format(
+                path=path,
+                max_unpacked_megabytes=MAX_UNPACKED_MEGABYTES,
+                max_text_megabytes=MAX_TEXT_MEGABYTES,
+            )
         )
 
 
@@ -78,7 +89,9 @@ def _slides(path: Path) -> Iterator[Document]:
             texts.append(slide.notes_slide.notes_text_frame.text)
         text = "\n\n".join(filter(str.strip, texts)).replace("\v", "\n")
         if not text:
-            logger.warning("Skipped: %s has no text on slide %d.", path, page + 1)
+            logger.warning(
+                _("Skipped: {path} has no text on slide {page}.").format(path=path, page=page + 1)
+            )
         yield Document(text, metadata={"page": page})
 
 
@@ -105,7 +118,11 @@ def _sheets(path: Path) -> Iterator[Document]:
                 zip(sheet.rows, written.rows, strict=True), path.name, "row"
             ):
                 if (seen := seen + len(row) + 1) > MAX_CELLS:
-                    raise CourseError(f"{path} is too large: the limit is {MAX_CELLS:,} cells.")
+                    raise CourseError(
+                        _("{path} is too large: the limit is {max_cells:,} cells.").format(
+                            path=path, max_cells=MAX_CELLS
+                        )
+                    )
                 rows.append([_shown(cell) for cell in row])
                 uncomputed += sum(
                     s.data_type == "f" and c.value is None and c.data_type == "n"
@@ -113,10 +130,10 @@ def _sheets(path: Path) -> Iterator[Document]:
                 )
             if uncomputed:
                 logger.warning(
-                    "%s has formulas with no saved result on the sheet %s, which read as empty. "
-                    "Open it in a spreadsheet, and save it.",
-                    path,
-                    sheet.title,
+                    _(
+                        "{path} has formulas with no saved result on the sheet {title}, which "
+                        "read as empty. Open it in a spreadsheet, and save it."
+                    ).format(path=path, title=sheet.title)
                 )
             yield Document(table_text(rows), metadata={"sheet": sheet.title})
 

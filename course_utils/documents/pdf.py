@@ -16,22 +16,30 @@ from course_utils.documents.progress_bar import with_progress
 from course_utils.documents.spacing import join_spaced_lines
 from course_utils.documents.text import tidy
 from course_utils.errors import CourseError
+from course_utils.language import N_, _, ngettext
 
 MAX_PAGES = 5000
 MARKER_ZONE = 1024  # a PDF's first and last markers lie within this many bytes of its ends
 LIBRARY_ERRORS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
 UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff]")  # what a font with no Unicode map gives
-USE_OCR = "Run it through an OCR program, such as OCRmyPDF, first."
+USE_OCR = N_("Run it through an OCR program, such as OCRmyPDF, first.")
 # What can be wrong with a page, as a report words it, and how to refuse a file of such pages.
-BLANK = "Skipped: %s has no text on %s (scanned, or blank)."
-STAMPED = "%s is a picture on %s, apart from a few words. Only those were read; OCR reads the rest."
-GARBLED = "Skipped: %s has text that cannot be read on %s: its font has no Unicode map."
-SPOTTY = "%s has characters that cannot be read on %s, where they show as \ufffd."
-BROKEN = "Skipped: %s is damaged on %s."
+BLANK = N_("Skipped: {path} has no text on {pages} (scanned, or blank).")
+STAMPED = N_(
+    "{path} is a picture on {pages}, apart from a few words. Only those were read; OCR reads "
+    "the rest."
+)
+GARBLED = N_(
+    "Skipped: {path} has text that cannot be read on {pages}: its font has no Unicode map."
+)
+SPOTTY = N_("{path} has characters that cannot be read on {pages}, where they show as \ufffd.")
+BROKEN = N_("Skipped: {path} is damaged on {pages}.")
 REFUSALS = {
-    GARBLED: f"has text that cannot be read, as its fonts have no Unicode map. {USE_OCR}",
-    STAMPED: f"has no text layer beyond a stamp or a title: its pages are scanned. {USE_OCR}",
-    BLANK: f"has no text layer: its pages are scanned pictures, or blank. {USE_OCR}",
+    GARBLED: N_("{path} has text that cannot be read, as its fonts have no Unicode map. {use_ocr}"),
+    STAMPED: N_(
+        "{path} has no text layer beyond a stamp or a title: its pages are scanned. {use_ocr}"
+    ),
+    BLANK: N_("{path} has no text layer: its pages are scanned pictures, or blank. {use_ocr}"),
 }
 
 logger = logging.getLogger(__name__)
@@ -42,36 +50,50 @@ def read_pdf(path: Path, password: str | None) -> dict[int, str]:
     head, tail = _both_ends(path)
     if b"%PDF-" not in head and b"%%EOF" not in tail:
         is_html = any(tag in head.lower() for tag in (b"<html", b"<!doctype html", b"<body"))
-        kind = "a web page (HTML), not a PDF" if is_html else "not a PDF, whatever its name says"
-        raise CourseError(f"{path} is {kind}. Download or export it again as a PDF.")
+        fault = (
+            _("{path} is a web page (HTML), not a PDF.").format(path=path)
+            if is_html
+            else _("{path} is not a PDF, whatever its name says.").format(path=path)
+        )
+        raise CourseError(_("{fault} Download or export it again as a PDF.").format(fault=fault))
 
-    damaged = CourseError(f"{path} is truncated or damaged. Download or copy it again.")
+    damaged = CourseError(
+        _("{path} is truncated or damaged. Download or copy it again.").format(path=path)
+    )
     try:
         with _quiet_library(), pymupdf.open(path, filetype="pdf") as pdf:
             _unlock(pdf, path, password)
             if pdf.page_count > MAX_PAGES:
                 raise CourseError(
-                    f"{path} has {pdf.page_count:,} pages: the limit is {MAX_PAGES:,} a file. "
-                    "Split it into parts."
+                    _(
+                        "{path} has {page_count:,} pages: the limit is {max_pages:,} a file. Split "
+                        "it into parts."
+                    ).format(path=path, page_count=pdf.page_count, max_pages=MAX_PAGES)
                 )
-            pages = with_progress(range(pdf.page_count), path.name, "page")
+            pages = with_progress(range(pdf.page_count), path.name, _("page"))
             read = [_read_page(pdf, number) for number in pages]
             is_cut = pdf.is_repaired and b"%%EOF" not in tail
             is_faulty = pdf.is_repaired or "error" in pymupdf.TOOLS.mupdf_warnings()
     except LIBRARY_ERRORS as error:
         raise damaged from error
 
-    faults = {fault for _, fault in read}
+    faults = {fault for _text, fault in read}
     # Many whole files need a harmless repair. One that also lacks its end may have lost pages.
     if (is_cut and faults & {BLANK, BROKEN}) or faults <= {BROKEN}:
         raise damaged
     if faults <= {*REFUSALS, BROKEN}:
-        raise CourseError(f"{path} {next(REFUSALS[each] for each in REFUSALS if each in faults)}")
+        refusal = next(REFUSALS[each] for each in REFUSALS if each in faults)
+        raise CourseError(_(refusal).format(path=path, use_ocr=_(USE_OCR)))
     if is_faulty:
-        logger.warning("%s is damaged in places. Check that none of its text is missing.", path)
+        logger.warning(
+            _("{path} is damaged in places. Check that none of its text is missing.").format(
+                path=path
+            )
+        )
     for fault in sorted(faults - {""}):
         numbers = [str(number) for number, (_, its) in enumerate(read, 1) if its == fault]
-        logger.warning(fault, path, f"page{'s' * (len(numbers) > 1)} {', '.join(numbers)}")
+        where = ngettext("page {numbers}", "pages {numbers}", len(numbers))
+        logger.warning(_(fault).format(path=path, pages=where.format(numbers=", ".join(numbers))))
     return {number: text for number, (text, _) in enumerate(read) if text}
 
 
@@ -111,9 +133,13 @@ def _unlock(pdf: pymupdf.Document, path: Path, password: str | None) -> None:
     if not pdf.needs_pass:
         return
     if password is None:
-        raise CourseError(f'{path} needs a password. Pass it as password="...".')
+        raise CourseError(
+            _('{path} needs a password. Pass it as password="...".').format(path=path)
+        )
     if not pdf.authenticate(str(password)):
-        raise CourseError(f"The password for {path} is wrong. Check it and try again.")
+        raise CourseError(
+            _("The password for {path} is wrong. Check it and try again.").format(path=path)
+        )
 
 
 @contextmanager

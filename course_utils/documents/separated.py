@@ -12,6 +12,7 @@ from langchain_core.documents import Document
 from course_utils.documents.tables import table_text
 from course_utils.documents.text import read_text
 from course_utils.errors import CourseError
+from course_utils.language import _
 
 
 def read_csv(path: Path) -> list[Document]:
@@ -26,8 +27,10 @@ def read_csv(path: Path) -> list[Document]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise CourseError(
-            f"{path} cannot be read from line {line} ({error}). Look for a stray quote there, or "
-            "save it again from your spreadsheet."
+            _(
+                "{path} cannot be read from line {line} ({error}). Look for a stray quote there, "
+                "or save it again from your spreadsheet."
+            ).format(path=path, line=line, error=error)
         ) from None
     filled = [sum(map(bool, row)) for row in rows]
     # One value alone above a header is a title. In a list of one column, it is data.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from course_utils.errors import CourseError
 from course_utils.files import UNICODE, decode
+from course_utils.language import _
 
 # Ligatures, and the radicals that some PDFs put in place of Chinese characters. Applying NFKC to
 # everything would also turn Chinese punctuation into ASCII, and m² into m2.
@@ -28,15 +29,26 @@ def tidy(text: str) -> str:
 def read_text(path: Path) -> str:
     data = path.read_bytes()
     if data.startswith(b"%PDF-"):
-        raise CourseError(f"{path} is a PDF. Rename it so that it ends in .pdf.")
+        raise CourseError(
+            _("{path} is a PDF. Rename it so that it ends in .pdf.").format(path=path)
+        )
     text, encoding = decode(data)
     if encoding not in (None, *UNICODE):
-        logger.warning("Read %s as %s. If it looks garbled, save it as UTF-8.", path, encoding)
+        logger.warning(
+            _("Read {path} as {encoding}. If it looks garbled, save it as UTF-8.").format(
+                path=path, encoding=encoding
+            )
+        )
     if encoding is None or ("\ufffd" in text and encoding != "utf-8"):
         raise CourseError(
-            f"{path} is not text in any usual encoding. Open it in an editor and save it as UTF-8."
+            _(
+                "{path} is not text in any usual encoding. Open it in an editor and save it as "
+                "UTF-8."
+            ).format(path=path)
         )
     text = tidy(text)
     if not text.strip():
-        raise CourseError(f"{path} is empty, apart from white space. Check that it was saved.")
+        raise CourseError(
+            _("{path} is empty, apart from white space. Check that it was saved.").format(path=path)
+        )
     return text

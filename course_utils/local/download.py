@@ -14,11 +14,12 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from course_utils.errors import CourseError
+from course_utils.language import N_, _
 from course_utils.local.models import stored
 from course_utils.proxies import proxy_for
 from course_utils.settings import base_url, redact
 
-MIRROR_HINT = "In China, add `--mirror https://hf-mirror.com` to the `course model` command."
+MIRROR_HINT = N_("In China, add `--mirror https://hf-mirror.com` to the `course model` command.")
 
 
 def download(names: Sequence[str], agree: Callable[[str], None] = print) -> None:
@@ -35,16 +36,23 @@ def download(names: Sequence[str], agree: Callable[[str], None] = print) -> None
             facts = {name: _size_and_digest(client, name) for name in missing}
             left = sum(size - _fetched(name) for name, (size, _) in facts.items())
             _require_room(stored(missing[0]).parent, left)
-            agree(f"{left / 1e6:,.0f} MB to download from {client.base_url.host}.")
+            agree(
+                _("{left:,.0f} MB to download from {host}.").format(
+                    left=left / 1000000.0, host=client.base_url.host
+                )
+            )
             for name, (size, digest) in facts.items():
                 stored(name).parent.mkdir(parents=True, exist_ok=True)
                 with FileLock(f"{stored(name)}.lock"):  # two terminals would write over each other
                     if not stored(name).is_file():
                         _fetch(client, name, size, digest)
     except (httpx.HTTPError, ValueError) as error:
+        reason, mirror_hint = redact(str(error).partition("\n")[0]), _(MIRROR_HINT)
         raise CourseError(
-            redact(f"The download from {hub} failed ({str(error).partition(chr(10))[0]}). ")
-            + f"Run the same command again to carry on where it stopped. {MIRROR_HINT}"
+            _(
+                "The download from {hub} failed ({reason}). Run the same command again to carry on "
+                "where it stopped. {mirror_hint}"
+            ).format(hub=redact(hub), reason=reason, mirror_hint=mirror_hint)
         ) from None
 
 
@@ -65,8 +73,15 @@ def _size_and_digest(client: httpx.Client, name: str) -> tuple[int, str]:
     reply = client.head(_address(name))
     if reply.status_code in (401, 403, 404):
         raise CourseError(
-            f"{client.base_url.host} does not give out {name} (HTTP {reply.status_code}). Check "
-            f"the name. If it needs an account, fetch it yourself and name its path. {MIRROR_HINT}"
+            _(
+                "{host} does not give out {name} (HTTP {status_code}). Check the name. If it needs "
+                "an account, fetch it yourself and name its path. {mirror_hint}"
+            ).format(
+                host=client.base_url.host,
+                name=name,
+                status_code=reply.status_code,
+                mirror_hint=_(MIRROR_HINT),
+            )
         )
     reply.raise_for_status()
     tags = " ".join(step.headers.get("x-linked-etag", "") for step in [*reply.history, reply])
@@ -78,8 +93,10 @@ def _require_room(folder: Path, needed: int) -> None:
     free = shutil.disk_usage(next(path for path in folder.parents if path.exists())).free
     if free < needed:
         raise CourseError(
-            f"The download needs {needed / 1e9:.1f} GB in {folder}, and {free / 1e9:.1f} GB is "
-            "free. Make room on that disk, or choose a smaller model."
+            _(
+                "The download needs {needed:.1f} GB in {folder}, and {free:.1f} GB is free. Make "
+                "room on that disk, or choose a smaller model."
+            ).format(needed=needed / 1000000000.0, folder=folder, free=free / 1000000000.0)
         )
 
 
@@ -101,5 +118,9 @@ def _fetch(client: httpx.Client, name: str, size: int, digest: str) -> None:
         damaged = digest and hashlib.file_digest(saved, "sha256").hexdigest() != digest
     if damaged or size not in (0, _fetched(name)):
         part.unlink()
-        raise CourseError(f"{part.stem} arrived damaged. Run the command again to fetch it afresh.")
+        raise CourseError(
+            _("{stem} arrived damaged. Run the command again to fetch it afresh.").format(
+                stem=part.stem
+            )
+        )
     part.replace(stored(name))

@@ -7,6 +7,7 @@ from typing import Any
 from langchain_core.embeddings import Embeddings
 
 from course_utils.errors import CourseError, why_not_imported
+from course_utils.language import _
 from course_utils.settings import redact
 
 # Trained for English and Chinese together, reads long chunks whole, and needs no query prefix.
@@ -37,8 +38,10 @@ def files_of(model: str) -> list[str]:
         from fastembed.common.model_description import ModelSource, PoolingType
     except ModuleNotFoundError:
         raise CourseError(
-            "COURSE_EMBEDDINGS=local needs the fastembed package. In a terminal, run "
-            "`course model --embeddings local`, or `python start.py add local`."
+            _(
+                "COURSE_EMBEDDINGS=local needs the fastembed package. In a terminal, run `course "
+                "model --embeddings local`, or `python start.py add local`."
+            )
         ) from None
     except ImportError as error:
         raise CourseError(why_not_imported("fastembed", error)) from None
@@ -47,7 +50,11 @@ def files_of(model: str) -> list[str]:
             files = [*_TOKENIZER, entry["model_file"], *entry["additional_files"]]
             return [f"{entry['sources']['hf']}/{file}" for file in files]
     if not HUB_FILE.fullmatch(f"{model}/config.json"):
-        raise CourseError(f"local:{model} names no embedding model. Write it as local:OWNER/REPO.")
+        raise CourseError(
+            _("local:{model} names no embedding model. Write it as local:OWNER/REPO.").format(
+                model=model
+            )
+        )
     # Any sentence-transformers model exported to onnx/model.onnx. `dim` is only a label.
     TextEmbedding.add_custom_model(
         model, PoolingType.MEAN, normalization=True, sources=ModelSource(hf=model), dim=0
@@ -66,8 +73,10 @@ def _load(model: str, may_download: bool) -> Any:
             return encoder
         if not may_download:
             raise CourseError(
-                f"The embedding model {model} is not downloaded yet. "
-                f"In a terminal, run `course model --embeddings local:{model}`."
+                _(
+                    "The embedding model {model} is not downloaded yet. In a terminal, run `course "
+                    "model --embeddings local:{model}`."
+                ).format(model=model)
             )
         download(files, agree=lambda size: None)
     from fastembed import TextEmbedding
@@ -77,8 +86,10 @@ def _load(model: str, may_download: bool) -> Any:
         return TextEmbedding(model, folder, specific_model_path=folder, local_files_only=True)
     except Exception as error:
         raise CourseError(
-            f"Could not load the embedding model {model}. Delete {folder}, then run "
-            f"`course model --embeddings local:{model}`. Details: {redact(str(error))[:300]}"
+            _(
+                "Could not load the embedding model {model}. Delete {folder}, then run `course "
+                "model --embeddings local:{model}`. Details: {error}"
+            ).format(model=model, folder=folder, error=redact(str(error))[:300])
         ) from None
 
 

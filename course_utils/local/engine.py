@@ -15,11 +15,11 @@ from urllib.parse import urlsplit
 import psutil
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 from course_utils.local.models import chat_file
 from course_utils.settings import number
 
 WORKING_MEMORY = 500e6  # bytes beyond the file; a long prompt takes more
-SMALLER = "or choose a smaller model with `course model local:small`"
 
 
 class Engine:
@@ -53,8 +53,13 @@ class Engine:
         needed, free = self.path.stat().st_size + WORKING_MEMORY, psutil.virtual_memory().available
         if free < needed:
             raise CourseError(
-                f"{self.path.name} needs {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB "
-                f"is free. Shut down other lessons' kernels and other programs, {SMALLER}."
+                _(
+                    "{name} needs {needed:.1f} GB of memory, and {free:.1f} GB is free. Shut down "
+                    "other lessons' kernels and other programs, or choose a smaller model with "
+                    "`course model local:small`."
+                ).format(
+                    name=self.path.name, needed=needed / 1000000000.0, free=free / 1000000000.0
+                )
             )
         request = {"key": self.key, "context": self.context, "threads": self.threads}
         command = [sys.executable, "-P", str(Path(__file__).with_name("server.py"))]
@@ -74,14 +79,23 @@ class Engine:
         name, lines = self.path.name, log.strip().splitlines() or [f"exit code {code}"]
         detail = next((line.partition(" E ")[2] for line in lines if " E " in line), lines[-1])
         if "alloc" in log or code == -9:
-            fix = f"There is too little memory. Lower COURSE_CONTEXT, close programs, {SMALLER}."
+            fix = _(
+                "There is too little memory. Lower COURSE_CONTEXT, close programs, or choose a "
+                "smaller model with `course model local:small`."
+            )
         elif "unknown model architecture" in log:
-            fix = "This version of llama.cpp does not know that kind of model. Choose another."
+            fix = _("This version of llama.cpp does not know that kind of model. Choose another.")
         elif "failed to load model" in log:
-            fix = f"The file is cut short or damaged. Delete {self.path}, and fetch it again."
+            fix = _("The file is cut short or damaged. Delete {path}, and fetch it again.").format(
+                path=self.path
+            )
         else:
-            fix = "The engine needs a processor with AVX2 and, on Windows, the Visual C++ runtime."
-        return f"Could not start {name}. {fix} Details: {detail[:200]}"
+            fix = _(
+                "The engine needs a processor with AVX2 and, on Windows, the Visual C++ runtime."
+            )
+        return _("Could not start {name}. {fix} Details: {detail}").format(
+            name=name, fix=fix, detail=detail[:200]
+        )
 
 
 _engine = cache(Engine)
@@ -91,7 +105,7 @@ def engine_for(name: str) -> Engine:
     """Return the running engine for what follows `local:`. A process has one for each model."""
     path = chat_file(name)
     if find_spec("xllamacpp") is None:
-        raise CourseError("The local model's engine is not installed. Run `course model local`.")
+        raise CourseError(_("The local model's engine is not installed. Run `course model local`."))
     context = number("COURSE_CONTEXT", 8192, least=256, most=262_144)
     engine = _engine(path, int(context), int(number("COURSE_THREADS", 0, least=1, most=512)))
     engine.port()

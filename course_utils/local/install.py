@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 from course_utils.local.embeddings import DEFAULT_MODEL, files_of
 from course_utils.paths import COURSE_ROOT
 from course_utils.pins import extra_pins
@@ -16,7 +17,7 @@ def install_packages() -> None:
     """Install the `local` extra, if it is missing."""
     if find_spec("xllamacpp") and find_spec("fastembed"):
         return
-    print("Installing the packages that run local models...", flush=True)
+    print(_("Installing the packages that run local models..."), flush=True)
     if Path(sys.prefix).resolve() == (COURSE_ROOT / ".venv").resolve():
         command = [str(COURSE_ROOT / "start.py"), "add", "local"]  # it knows mirrors and bundles
     else:
@@ -24,7 +25,9 @@ def install_packages() -> None:
             subprocess.call([sys.executable, "-m", "ensurepip"])
         command = ["-m", "pip", "install", "--only-binary=:all:", *map(str, extra_pins("local"))]
     if subprocess.call([sys.executable, *command]):
-        raise CourseError("The install failed; its error is above. docs/install.md covers mirrors.")
+        raise CourseError(
+            _("The install failed; its error is above. docs/install.md covers mirrors.")
+        )
     importlib.invalidate_caches()
 
 

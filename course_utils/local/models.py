@@ -6,6 +6,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 from course_utils.paths import COURSE_ROOT
 from course_utils.settings import env_file
 
@@ -29,8 +30,10 @@ def locate(name: str) -> tuple[Path, str]:
     name = SHORT_NAMES.get(name.lower(), name.strip("\"'"))
     if not name.lower().endswith(".gguf"):
         raise CourseError(
-            f"local:{name} names no GGUF file. Use local, local:small, "
-            "local:OWNER/REPO/FILE.gguf or local:PATH.gguf."
+            _(
+                "local:{name} names no GGUF file. Use local, local:small, "
+                "local:OWNER/REPO/FILE.gguf or local:PATH.gguf."
+            ).format(name=name)
         )
     given = Path(name).expanduser()
     for folder in ((env_file() or Path.cwd() / ".env").parent, Path.cwd(), BUNDLED):
@@ -44,13 +47,23 @@ def chat_file(name: str) -> Path:
     path, on_hub = locate(name)
     if not path.is_file() and on_hub:
         command = f"course model local:{name}".rstrip(":")
-        raise CourseError(f"{path.name} is not downloaded yet. In a terminal, run `{command}`.")
+        raise CourseError(
+            _("{name} is not downloaded yet. In a terminal, run `{command}`.").format(
+                name=path.name, command=command
+            )
+        )
     if not path.is_file():
-        raise CourseError(f"There is no model file at {path}. Correct the path in COURSE_MODEL.")
+        raise CourseError(
+            _("There is no model file at {path}. Correct the path in COURSE_MODEL.").format(
+                path=path
+            )
+        )
     with path.open("rb") as file:
         if file.read(4) != b"GGUF":
             raise CourseError(
-                f"{path} is not a GGUF model; it may be a web page or a link to one. "
-                "Delete it, and fetch the .gguf file itself."
+                _(
+                    "{path} is not a GGUF model; it may be a web page or a link to one. Delete it, "
+                    "and fetch the .gguf file itself."
+                ).format(path=path)
             )
     return path

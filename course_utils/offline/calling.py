@@ -8,6 +8,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, ToolCall, ToolMessage
 
+from course_utils.language import _
 from course_utils.offline import guard, lexicon, spotting
 from course_utils.offline.facts import statements
 from course_utils.offline.filling import Filler, with_blanks
@@ -46,11 +47,17 @@ def call_tools(prompt: Prompt) -> list[ToolCall] | str | None:
     if forms and not any(form in unused for form in forms) and _failed(prompt.results[-1]):
         # Given the same text it would give the same answer, and be turned down for ever.
         problem = prompt.results[-1].text
-        raise beyond_the_model(f"it cannot fill {forms[0].name}.\n{problem}\nLoosen the schema.")
+        raise beyond_the_model(
+            _("it cannot fill {name}.\n{problem}\nLoosen the schema.").format(
+                name=forms[0].name, problem=problem
+            )
+        )
     asked = spotting.translated(prompt.request)
     tool = max(forms or unused or allowed, key=lambda tool: _fit(tool, asked))
     if not forms and guard.effects(tool) - {"read"} and guard.calls_off(prompt.request):
-        raise beyond_the_model(f"it must call {tool.name}, but is not sure that this is wanted.")
+        raise beyond_the_model(
+            _("it must call {name}, but is not sure that this is wanted.").format(name=tool.name)
+        )
     args = _filler(prompt, tool, prompt.request).fill(tool.parameters)
     return [tool.call(with_blanks(args, tool.parameters))]
 
@@ -127,7 +134,11 @@ def _tasks(request: str, tools: list[Tool]) -> list[tuple[Tool, str]]:
         elif tasks:  # A sentence that asks for nothing new adds detail to the task before it.
             tasks[-1][1].append(clause)
         if len(tasks) > MOST_TASKS:
-            raise beyond_the_model(f"it takes {MOST_TASKS} tasks in one message. Send fewer.")
+            raise beyond_the_model(
+                _("it takes {most_tasks} tasks in one message. Send fewer.").format(
+                    most_tasks=MOST_TASKS
+                )
+            )
     safe = [task for task in tasks if not called_off or guard.effects(task[0]) == {"read"}]
     return [(tool, " ".join(clauses)) for tool, clauses in safe]
 
@@ -167,7 +178,9 @@ def _one_per_name(args: dict[str, Any], clause: str, task_words: set[str]) -> li
     """Turn "in Oslo, Lima and Pune" into three sets of arguments."""
     spare = [name for name, _ in spotting.names(clause, task_words) if name not in args.values()]
     if len(spare := list(dict.fromkeys(spare))) > 5 * MOST_TASKS:
-        raise beyond_the_model(f"it takes {5 * MOST_TASKS} names in one task. Send fewer.")
+        raise beyond_the_model(
+            _("it takes {most} names in one task. Send fewer.").format(most=5 * MOST_TASKS)
+        )
     joined = rf"(?:(?:,? (?:and|or) |, |[、和与])(?:in )?(?:{'|'.join(map(re.escape, spare))}))+"
     for key, value in args.items() if spare else []:
         if isinstance(value, str) and (rest := re.match(joined, clause.partition(value or " ")[2])):

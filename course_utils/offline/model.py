@@ -16,6 +16,7 @@ from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from course_utils.errors import CourseError, MalformedConversation
+from course_utils.language import _
 from course_utils.offline.lexicon import HAN
 from course_utils.offline.prompt import Prompt, Tool
 from course_utils.offline.protocol import beyond_the_model, check_request
@@ -66,7 +67,7 @@ class OfflineChatModel(BaseChatModel):
         try:
             text, calls = _parts(answer, Prompt(messages, tools, choice))
         except RecursionError:
-            raise beyond_the_model("the text or the schema is nested too deeply.") from None
+            raise beyond_the_model(_("the text or the schema is nested too deeply.")) from None
         calls = calls[:1] if options.get("parallel_tool_calls") is False else calls
         seed = hashlib.sha256(repr([(m.type, str(m.text)) for m in messages]).encode())
         for position, call in enumerate(calls):
@@ -119,8 +120,10 @@ def _parts(answer: Any, prompt: Prompt) -> tuple[str, list[ToolCall]]:
         if isinstance(reply, AIMessage) and (reply.text.strip() or reply.tool_calls):
             return str(reply.text), json.loads(json.dumps(reply.tool_calls))
     raise CourseError(
-        f"The stand-in returned {answer!r:.200}. Make it a plain function that returns some text, "
-        "an AIMessage with tool calls whose arguments are JSON values, or None to pass."
+        _(
+            "The stand-in returned {answer!r:.200}. Make it a plain function that returns some "
+            "text, an AIMessage with tool calls whose arguments are JSON values, or None to pass."
+        ).format(answer=answer)
     )
 
 
@@ -133,5 +136,9 @@ def _choice(choice: str | dict[str, Any] | bool | None, names: list[str]) -> str
     if choice is True or choice == "required":
         return "any"
     if choice not in ("auto", "none", "any", *names):
-        raise MalformedConversation(f"tool_choice is {choice!r}. Choose one of the tools: {names}.")
+        raise MalformedConversation(
+            _("tool_choice is {choice!r}. Choose one of the tools: {names}.").format(
+                choice=choice, names=names
+            )
+        )
     return str(choice)

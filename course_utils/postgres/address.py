@@ -5,6 +5,7 @@ import socket
 from urllib.parse import quote, urlencode
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 
 
 def new_address() -> dict[str, str]:
@@ -34,8 +35,11 @@ def parse_url(url: str) -> dict[str, str]:
     misread = "@" in address.get("host", "") + address.get("port", "") + address.get("dbname", "")
     if misread or not address:
         raise CourseError(
-            "COURSE_POSTGRES_URL should look like postgresql://user:password@host:port/database. "
-            "In the password, write @ as %40, / as %2F and % as %25."
+            _(
+                "COURSE_POSTGRES_URL should look like "
+                "postgresql://user:password@host:port/database. In the password, write @ as %40, / "
+                "as %2F and % as %25."
+            )
         )
     return address
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 
 NOBODY = 65534  # PostgreSQL refuses to run as root, so root lends it this account
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -74,10 +75,14 @@ def run(program: Path, *arguments: str | Path) -> None:
             output.seek(0)
             said = output.read().decode(errors="replace").strip()
     if status:
-        fix = "Set COURSE_POSTGRES_URL to use a server of your own."
+        fix = _("Set COURSE_POSTGRES_URL to use a server of your own.")
         if IS_ROOT:
-            fix = (
+            fix = _(
                 "For root, the server runs as `nobody`, who must be able to reach its programs and "
-                f"the temporary folder: keep both outside root's home. {fix}"
+                "the temporary folder: keep both outside root's home. {fix}"
+            ).format(fix=fix)
+        raise CourseError(
+            _("PostgreSQL's {name} failed: {said}\n{fix}").format(
+                name=program.name, said=said, fix=fix
             )
-        raise CourseError(f"PostgreSQL's {program.name} failed: {said}\n{fix}")
+        )

@@ -7,6 +7,7 @@ from psycopg import errors
 from psycopg.sql import SQL, Identifier
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 
 _PGVECTOR_HOME = "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname='vector'"
 
@@ -22,9 +23,11 @@ def create_schema(url: str, schema: str) -> str:
             [(home,)] = connection.execute(_PGVECTOR_HOME)
     except psycopg.Error as error:
         raise CourseError(
-            f"PostgreSQL said: {str(error).splitlines()[0]}\n"
-            "COURSE_POSTGRES_URL must name a running server, a user who may create a schema, and a "
-            "database in which an administrator has run `CREATE EXTENSION vector`."
+            _(
+                "PostgreSQL said: {said}\nCOURSE_POSTGRES_URL must name a running server, a "
+                "user who may create a schema, and a database in which an administrator has run "
+                "`CREATE EXTENSION vector`."
+            ).format(said=str(error).splitlines()[0])
         ) from None
     return schema if home == schema else f"{schema},{home}"
 

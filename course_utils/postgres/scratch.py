@@ -9,21 +9,22 @@ from pathlib import Path
 from typing import Self
 
 from course_utils.errors import CourseError
+from course_utils.language import N_, _
 from course_utils.postgres import keeper
 from course_utils.postgres.address import make_url, new_address, parse_url
 from course_utils.postgres.binaries import IS_ROOT, NOBODY, find_binaries, run
 from course_utils.settings import setting
 
-_HOW_TO_GET_IT = """PostgreSQL with pgvector was not found. Get both in one of these ways:
+_HOW_TO_GET_IT = N_("""PostgreSQL with pgvector was not found. Get both in one of these ways:
   any system       conda env create -f environment.yml, and start the course from that environment
   macOS            brew install postgresql@18 pgvector
   Ubuntu, Debian   sudo apt install postgresql postgresql-NN-pgvector (NN: its major version)
-  your own server  put COURSE_POSTGRES_URL=postgresql://user:password@host:port/database in .env"""
+  your own server  put COURSE_POSTGRES_URL=postgresql://user:password@host:port/database in .env""")
 
 
 def why_no_postgres() -> str | None:
     """Return None if a `ScratchDatabase` can be had, or else what to install."""
-    return None if setting("COURSE_POSTGRES_URL") or find_binaries() else _HOW_TO_GET_IT
+    return None if setting("COURSE_POSTGRES_URL") or find_binaries() else _(_HOW_TO_GET_IT)
 
 
 def temporary_root() -> Path:
@@ -42,7 +43,7 @@ class ScratchDatabase:
         own_url = "" if throw_away else setting("COURSE_POSTGRES_URL")
         self._binaries = None if own_url else find_binaries()
         if not own_url and not self._binaries:
-            raise CourseError(_HOW_TO_GET_IT)
+            raise CourseError(_(_HOW_TO_GET_IT))
         address = parse_url(own_url) if own_url else new_address()
         password = address.get("password", "")
 

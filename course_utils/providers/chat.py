@@ -2,6 +2,7 @@
 
 from langchain_core.language_models import BaseChatModel
 
+from course_utils.language import _
 from course_utils.offline.model import OfflineChatModel, StandIn
 from course_utils.providers.announce import announce
 from course_utils.providers.endpoints import PROVIDERS, endpoint_for, load_class
@@ -22,11 +23,12 @@ def chat_model(*, stand_in: StandIn | None = None) -> BaseChatModel:
     follow_tracing_settings()
     if provider == "offline":
         announce(
-            "Model", "offline (a rule-based stand-in; set COURSE_MODEL in .env for a real one)"
+            _("Model"),
+            _("offline (a rule-based stand-in; set COURSE_MODEL in .env for a real one)"),
         )
         return OfflineChatModel(stand_in=stand_in)
     endpoint = endpoint_for(provider, name, "COURSE_MODEL", "COURSE_BASE_URL")
     with explained(endpoint):  # a broken proxy setting fails as the client is built
         model: BaseChatModel = load_class(PROVIDERS[provider].chat).connect(endpoint)
-    announce("Model", str(endpoint))
+    announce(_("Model"), str(endpoint))
     return model

@@ -3,6 +3,7 @@
 from langchain_core.embeddings import Embeddings
 
 from course_utils.embedder_names import embedder_name as embedder_name
+from course_utils.language import _
 from course_utils.local.embeddings import DEFAULT_MODEL, LocalEmbeddings
 from course_utils.offline.embeddings import WordEmbeddings
 from course_utils.providers.announce import announce, in_notebook
@@ -18,14 +19,15 @@ def embeddings() -> Embeddings:
     provider, name = choice("COURSE_EMBEDDINGS", ["offline", "local"], EMBEDDING_PROVIDERS)
     if provider == "offline":
         announce(
-            "Embeddings", "offline (matches words, not meanings; see COURSE_EMBEDDINGS in .env)"
+            _("Embeddings"),
+            _("offline (matches words, not meanings; see COURSE_EMBEDDINGS in .env)"),
         )
         return WordEmbeddings()
     if provider == "local":
-        announce("Embeddings", f"local:{name or DEFAULT_MODEL}")
+        announce(_("Embeddings"), f"local:{name or DEFAULT_MODEL}")
         return LocalEmbeddings(name or DEFAULT_MODEL, may_download=not in_notebook())
     endpoint = endpoint_for(provider, name, "COURSE_EMBEDDINGS", "COURSE_EMBEDDINGS_BASE_URL")
     with explained(endpoint):
         embedder: Embeddings = load_class(PROVIDERS[provider].embeddings).connect(endpoint)
-    announce("Embeddings", str(endpoint))
+    announce(_("Embeddings"), str(endpoint))
     return embedder

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
+from course_utils.language import _
 from course_utils.proxies import proxy_for
 from course_utils.settings import api_key, base_url, lookup, number, setting
 
@@ -51,7 +52,7 @@ PROVIDERS = {
 
 
 def load_class(name: str) -> Any:
-    module, _, attribute = name.partition(".")
+    module, _dot, attribute = name.partition(".")
     return getattr(import_module(f"course_utils.providers.{module}"), attribute)
 
 
@@ -79,7 +80,11 @@ class Endpoint:
 
     def __str__(self) -> str:
         host = urlsplit(self.url).netloc.rpartition("@")[2]
-        return self.name if self.provider == "local" else f"{self.name} at {host}"
+        return (
+            self.name
+            if self.provider == "local"
+            else _("{name} at {host}").format(name=self.name, host=host)
+        )
 
 
 def endpoint_for(provider: str, model: str, model_setting: str, url_setting: str) -> Endpoint:

@@ -13,9 +13,10 @@ from langchain_core import exceptions as kinds
 from tenacity import RetryCallState, retry
 
 from course_utils.errors import CourseError
+from course_utils.language import _
 from course_utils.providers.endpoints import DASHSCOPE_KEYS, Endpoint
 from course_utils.proxies import PROXY_FIX
-from course_utils.settings import ENVIRONMENT, env_file, redact
+from course_utils.settings import DEFAULT, ENVIRONMENT, env_file, redact
 
 ATTEMPTS = 5
 FIRST_PAUSE = 0.5  # seconds; doubles each time
@@ -83,7 +84,9 @@ def explained(endpoint: Endpoint) -> Iterator[None]:
         failure = type("ProviderError", (ProviderError, kind), {"__module__": __name__})
         # `from None`, because a server may quote the key back and a traceback would show it.
         raise failure(
-            f"{endpoint} {cause} Details: {said}", attempts, _retry_after(error)
+            _("{cause} Details: {said}").format(cause=cause, said=said),
+            attempts,
+            _retry_after(error),
         ) from None
 
 
@@ -97,52 +100,79 @@ def _refused(error: Exception, status: int, said: str, endpoint: Endpoint) -> Di
     # From DashScope, "insufficient_quota" means tokens a minute, not money.
     unpaid = status in (402, 432, 433) or (says("insufficient_quota") and not on_dashscope)
     if unpaid or says("arrearage|insufficient.balance|freetier|free allocated"):
-        cause = "says that the account has no balance or quota left. Top it up."
+        cause = _(
+            "{endpoint} says that the account has no balance or quota left. Top it up."
+        ).format(endpoint=endpoint)
         return kinds.ModelPermissionDeniedError, cause, 1
     if says("data_?inspection|content.?(filter|policy|exists risk)"):
-        return kinds.ModelRefusalError, "blocked the text with its content filter. Reword it.", 1
+        cause = _("{endpoint} blocked the text with its content filter. Reword it.").format(
+            endpoint=endpoint
+        )
+        return kinds.ModelRefusalError, cause, 1
     if status == 407:
-        return kinds.ModelConnectionError, f"could not be reached. {PROXY_FIX}", 1
+        cause = _("{endpoint} could not be reached.").format(endpoint=endpoint)
+        return kinds.ModelConnectionError, f"{cause} {_(PROXY_FIX)}", 1
     if status == 401 and endpoint.key_setting:
-        region = f" A key works only in its own region: check {address} too." * on_dashscope
-        return kinds.ModelAuthenticationError, f"rejected the key. {_key_fix(endpoint)}{region}", 1
+        fix = _key_fix(endpoint)
+        if on_dashscope:
+            fix = _("{fix} A key works only in its own region: check {address} too.").format(
+                fix=fix, address=address
+            )
+        cause = _("{endpoint} rejected the key. {fix}").format(endpoint=endpoint, fix=fix)
+        return kinds.ModelAuthenticationError, cause, 1
     if status == 429 or says("throttling|rate.?limit"):
-        cause = "is at its rate limit. Wait a minute, then run the cell again."
+        cause = _(
+            "{endpoint} is at its rate limit. Wait a minute, then run the cell again."
+        ).format(endpoint=endpoint)
         return kinds.ModelRateLimitError, cause, ATTEMPTS
     if endpoint.provider == "tongyi" and says("url error"):
-        cause = f"cannot reach this model. Set COURSE_MODEL=qwen:{endpoint.model} instead."
+        cause = _(
+            "{endpoint} cannot reach this model. Set COURSE_MODEL=qwen:{model} instead."
+        ).format(endpoint=endpoint, model=endpoint.model)
         return kinds.ModelNotFoundError, cause, 1
     if status < 500 and says(r"model.?not.?(found|exist)|model.{0,80}(not exist|not found)"):
-        cause = f"does not know this model. Check the name in {endpoint.model_setting}."
+        cause = _("{endpoint} does not know this model. Check the name in {model_setting}.").format(
+            endpoint=endpoint, model_setting=endpoint.model_setting
+        )
         return kinds.ModelNotFoundError, cause, 1
     if status in (404, 405) and address:
-        cause = f"has nothing at that address. Check {address}; most end in /v1."
+        cause = _(
+            "{endpoint} has nothing at that address. Check {address}; most end in /v1."
+        ).format(endpoint=endpoint, address=address)
         return kinds.ModelNotFoundError, cause, 1
     if status == 403:
-        cause = "denied access. Check that the service is open to your account and region."
+        cause = _(
+            "{endpoint} denied access. Check that the service is open to your account and region."
+        ).format(endpoint=endpoint)
         return kinds.ModelPermissionDeniedError, cause, 1
     if isinstance(error, kinds.ContextOverflowError) or says("context.?(length|size)|input length"):
-        more = ", or raise COURSE_CONTEXT in .env" * (endpoint.provider == "local")
-        cause = f"found the input too long. Trim or summarize the messages{more}."
+        fix = _("Trim or summarize the messages.")
+        if endpoint.provider == "local":
+            fix = _("Trim or summarize the messages, or raise COURSE_CONTEXT in .env.")
+        cause = _("{endpoint} found the input too long. {fix}").format(endpoint=endpoint, fix=fix)
         return kinds.ContextOverflowError, cause, 1
     if status >= 500 or status == 408:
-        proxy = f" {PROXY_FIX}" * bool(endpoint.proxy)
+        proxy = f" {_(PROXY_FIX)}" * bool(endpoint.proxy)
         attempts = 1 if endpoint.provider == "local" else ATTEMPTS  # it would only say the same
-        return kinds.ModelAPIError, f"had a server error. Try again later.{proxy}", attempts
-    return kinds.ModelInvalidRequestError, "refused the request. The details say what to change.", 1
+        cause = _("{endpoint} had a server error. Try again later.").format(endpoint=endpoint)
+        return kinds.ModelAPIError, cause + proxy, attempts
+    cause = _("{endpoint} refused the request. The details say what to change.").format(
+        endpoint=endpoint
+    )
+    return kinds.ModelInvalidRequestError, cause, 1
 
 
 def _key_fix(endpoint: Endpoint) -> str:
     if endpoint.key_source == ENVIRONMENT:
-        return (
-            f"Check {endpoint.key_setting}. It came from your shell's environment, which beats "
-            ".env: correct or remove it there, then restart Jupyter."
-        )
-    where = endpoint.key_source if endpoint.key_source != "the default" else env_file() or ".env"
-    return (
-        f"Check {endpoint.key_setting} in {where}. Then run the lesson again from the cell that "
-        "read the key: the one that calls chat_model(), embeddings() or web_search()."
-    )
+        return _(
+            "Check {key_setting}. It came from your shell's environment, which beats .env: "
+            "correct or remove it there, then restart Jupyter."
+        ).format(key_setting=endpoint.key_setting)
+    where = endpoint.key_source if endpoint.key_source != DEFAULT else env_file() or ".env"
+    return _(
+        "Check {key_setting} in {where}. Then run the lesson again from the cell that read the "
+        "key: the one that calls chat_model(), embeddings() or web_search()."
+    ).format(key_setting=endpoint.key_setting, where=where)
 
 
 def _unanswered(chain: list[BaseException], endpoint: Endpoint) -> Diagnosis:
@@ -153,24 +183,45 @@ def _unanswered(chain: list[BaseException], endpoint: Endpoint) -> Diagnosis:
     def caused_by(*classes: Any) -> bool:
         return any(isinstance(link, classes) for link in chain)
 
-    proxy = f" {PROXY_FIX}" * bool(endpoint.proxy)
-    address = f" and {endpoint.url_setting}" if endpoint.url_setting else ""
+    proxy = f" {_(PROXY_FIX)}" * bool(endpoint.proxy)
+    address = (
+        _(" and {url_setting}").format(url_setting=endpoint.url_setting)
+        if endpoint.url_setting
+        else ""
+    )
     lost = kinds.ModelConnectionError
     broke = (lost, kinds.IncompleteStreamError, httpx.TransportError, requests.RequestException)
     if caused_by(kinds.ModelTimeoutError, TimeoutError):
-        cause = f"timed out after {endpoint.timeout:g} s. For longer, set COURSE_TIMEOUT.{proxy}"
-        return kinds.ModelTimeoutError, cause, 2
+        cause = _(
+            "{endpoint} timed out after {timeout:g} s. For longer, set COURSE_TIMEOUT."
+        ).format(endpoint=endpoint, timeout=endpoint.timeout)
+        return kinds.ModelTimeoutError, cause + proxy, 2
     if endpoint.provider == "local":  # not tried again, or Stop would only start it afresh
-        return lost, "was stopped, or ran out of memory. Run the cell again.", 1
-    if caused_by(ssl.SSLError):
-        cause = f"has no secure connection. Check your network's certificates{address}.{proxy}"
+        cause = _("{endpoint} was stopped, or ran out of memory. Run the cell again.").format(
+            endpoint=endpoint
+        )
         return lost, cause, 1
+    if caused_by(ssl.SSLError):
+        cause = _(
+            "{endpoint} has no secure connection. Check your network's certificates{address}."
+        ).format(endpoint=endpoint, address=address)
+        return lost, cause + proxy, 1
     if caused_by(ConnectionRefusedError, socket.gaierror) or (proxy and not caused_by(*broke)):
-        cause = "refused the connection" if caused_by(ConnectionError) else "could not be reached"
-        return lost, f"{cause}. Check the network, that the server is running{address}.{proxy}", 1
+        cause = _("{endpoint} could not be reached.").format(endpoint=endpoint)
+        if caused_by(ConnectionError):
+            cause = _("{endpoint} refused the connection.").format(endpoint=endpoint)
+        cause = _("{cause} Check the network, that the server is running{address}.").format(
+            cause=cause, address=address
+        )
+        return lost, cause + proxy, 1
     if caused_by(*broke) and not caused_by(requests.JSONDecodeError):
-        return lost, f"broke off its reply. Check the network, and run the cell again.{proxy}", 3
-    cause = f"gave no reply that the client could read. Check the network{address}."
+        cause = _(
+            "{endpoint} broke off its reply. Check the network, and run the cell again."
+        ).format(endpoint=endpoint)
+        return lost, cause + proxy, 3
+    cause = _(
+        "{endpoint} gave no reply that the client could read. Check the network{address}."
+    ).format(endpoint=endpoint, address=address)
     return kinds.ModelAPIError, cause, 1
 
 

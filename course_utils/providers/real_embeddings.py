@@ -6,6 +6,7 @@ from typing import Any
 from langchain_core.embeddings import Embeddings
 from langchain_core.runnables import run_in_executor
 
+from course_utils.language import _
 from course_utils.providers.endpoints import Endpoint
 from course_utils.providers.failures import explained, retried
 
@@ -45,5 +46,8 @@ class RealEmbeddings(Embeddings):
         with explained(self.endpoint):
             vectors = self._request([text or " " for text in texts], kind)  # "" is refused
             if sorted(vectors) != list(range(len(texts))):
-                raise ValueError(f"{len(vectors)} vectors came back for {len(texts)} texts")
+                got, sent = len(vectors), len(texts)
+                raise ValueError(
+                    _("{got} vectors came back for {sent} texts").format(got=got, sent=sent)
+                )
             return [vectors[index] for index in range(len(texts))]

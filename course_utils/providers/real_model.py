@@ -13,6 +13,7 @@ from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResu
 from langchain_core.runnables import Runnable
 from pydantic import Field
 
+from course_utils.language import _
 from course_utils.providers import forcing, replies
 from course_utils.providers.endpoints import PROVIDERS, Endpoint
 from course_utils.providers.failures import (
@@ -216,16 +217,20 @@ class RealModel(BaseChatModel):
         if replies.ending(generation) == "length":
             if not (reply.text.strip() or reply.tool_calls or fault):
                 raise UnusableReply(
-                    f"{self.endpoint} reached its length limit before it wrote an answer, "
-                    "perhaps by thinking. Turn thinking off, or allow it more tokens."
+                    _(
+                        "{endpoint} reached its length limit before it wrote an answer, perhaps by "
+                        "thinking. Turn thinking off, or allow it more tokens."
+                    ).format(endpoint=self.endpoint)
                 )
             asked_for = options.keys() & {"max_tokens", "max_completion_tokens"}
             if not (fault or asked_for or forcing.wants_structure(options)):
                 reply.content = generation.text = reply.text + replies.CUT_OFF
         if fault and len(corrections) == 2 * (TRIES - 1):
             raise UnusableReply(
-                f"{self.endpoint} gave no structured answer in {TRIES} tries. Of the last reply, "
-                f"{redact(fault)}. Run the cell again, or choose a stronger COURSE_MODEL."
+                _(
+                    "{endpoint} gave no structured answer in {tries} tries. Of the last reply, "
+                    "{fault}. Run the cell again, or choose a stronger COURSE_MODEL."
+                ).format(endpoint=self.endpoint, tries=TRIES, fault=redact(fault))
             )
         if fault:
             wrote = reply.text or json.dumps([call["args"] for call in reply.tool_calls])
@@ -240,6 +245,8 @@ class RealModel(BaseChatModel):
             sent = replies.fewest_tokens(messages)
             if sent > 2048 and (read < sent or read in (4095, 4096)):
                 raise ProviderError(
-                    f"{self.endpoint} read only {read} tokens of a longer prompt. Start Ollama "
-                    "with OLLAMA_CONTEXT_LENGTH=16384, or trim or summarize the messages."
+                    _(
+                        "{endpoint} read only {read} tokens of a longer prompt. Start Ollama with "
+                        "OLLAMA_CONTEXT_LENGTH=16384, or trim or summarize the messages."
+                    ).format(endpoint=self.endpoint, read=read)
                 )

@@ -196,7 +196,7 @@ def careful_canceller(build: Callable[..., Any]) -> None:
         done.append(f"cancelled {reference}")
         return "Done."
 
-    def ask(request: str) -> tuple[Any, Any]:
+    def start(request: str) -> tuple[Any, Any]:
         done.clear()
         agent = build(chat_model(), [find_booking, cancel_booking])
         require(
@@ -206,7 +206,7 @@ def careful_canceller(build: Callable[..., Any]) -> None:
         agent = agent.with_config(thread)
         return agent, agent.invoke({"messages": [("user", request)]}, version="v2").interrupts
 
-    _agent, pauses = ask("Find booking LT-3318.")
+    _agent, pauses = start("Find booking LT-3318.")
     require(not pauses, _("Looking a booking up should not pause."))
     expect(done, ["found LT-3318"], _("I asked to find booking LT-3318. Which tools ran?"))
 
@@ -218,7 +218,7 @@ def careful_canceller(build: Callable[..., Any]) -> None:
         ),
         ("reject", [], _("I chose to reject the cancellation. Which tools ran?")),
     ):
-        agent, pauses = ask("Cancel booking LT-5120.")
+        agent, pauses = start("Cancel booking LT-5120.")
         require(
             pauses and not done, _("I asked to cancel booking LT-5120, and it did not pause first.")
         )
