@@ -8,11 +8,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from course_utils.errors import CourseError
 from course_utils.files import files_under
+from course_utils.language import _
 from course_utils.local import install, models
 from course_utils.local.download import download as download_models
 from course_utils.paths import COURSE_ROOT
@@ -41,29 +43,32 @@ SYSTEMS = {
 PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 # A list of what goes in, so that an instructor's .env and answers cannot.
 FOLDERS = ["benchmarks", "course_utils", "data", "docs", "notebooks", "tests", "tools"]
+FOLDERS += ["translations"]
 FILES = ["start.py", "conftest.py", "pyproject.toml", "requirements*.txt", "environment.yml"]
-FILES += ["README.md", "CONTRIBUTING.md", "LICENSE*", ".env.example"]
+FILES += ["README*.md", "CONTRIBUTING.md", "LICENSE*", ".env.example"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "folder", nargs="?", type=Path, metavar="DIR", help="default: course-bundle-SYSTEM"
+        "folder", nargs="?", type=Path, metavar="DIR", help=_("default: course-bundle-SYSTEM")
     )
-    parser.add_argument("--system", choices=SYSTEMS, help="the learners' system; default: this one")
+    parser.add_argument(
+        "--system", choices=SYSTEMS, help=_("the learners' system; default: this one")
+    )
     parser.add_argument(
         "--python",
         choices=PYTHONS,
         action="append",
-        help="the learners' Python; repeat it for several; default: this one",
+        help=_("the learners' Python; repeat it for several; default: this one"),
     )
-    for option, what in ("--model", "chat"), ("--embeddings", "embedding"):
-        parser.add_argument(
-            option,
-            nargs="?",
-            const="local",
-            metavar="SETTING",
-            help=f"carry a local {what} model too; alone, the default one",
-        )
+    for option, effect in (
+        ("--model", _("carry a local chat model too; alone, the default one")),
+        ("--embeddings", _("carry a local embedding model too; alone, the default one")),
+    ):
+        parser.add_argument(option, nargs="?", const="local", metavar="SETTING", help=effect)
+    parser.add_argument(
+        "--site", action="store_true", help=_("carry the site and the slides too, ready to open")
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -71,19 +76,34 @@ def run(args: argparse.Namespace) -> int:
     pythons = sorted(set(args.python or ["{}.{}".format(*sys.version_info)]))
     folder = (args.folder or Path(f"course-bundle-{system}")).resolve()
     if not (COURSE_ROOT / "start.py").is_file():
-        raise CourseError("A bundle is built from the course's source. Run this in a clone of it.")
+        raise CourseError(
+            _("A bundle is built from the course's source. Run this in a clone of it.")
+        )
     if folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
-        raise CourseError(f"{folder} is already in use. Name a new or empty folder.")
+        raise CourseError(
+            _("{folder} is already in use. Name a new or empty folder.").format(folder=folder)
+        )
     if any(folder.is_relative_to(COURSE_ROOT / name) for name in FOLDERS):
-        raise CourseError(f"{folder} is among the files to be bundled. Name another folder.")
+        raise CourseError(
+            _("{folder} is among the files to be bundled. Name another folder.").format(
+                folder=folder
+            )
+        )
     carried, command = model_files(args.model, args.embeddings)
     extras = ["local"] if carried else []
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as wheels:  # so that a failed download leaves nothing
+    # In temporary folders, so that a failure leaves nothing.
+    with tempfile.TemporaryDirectory() as wheels, tempfile.TemporaryDirectory() as draft:
+        if args.site:
+            print(_("Building the site and the slides..."), flush=True)
+            build_site(Path(draft, "site"))
         for python in pythons:
-            print(f"Fetching the wheels for Python {python} on {system}...", flush=True)
+            fetching = _("Fetching the wheels for Python {python} on {system}...")
+            print(fetching.format(python=python, system=system), flush=True)
             download(SYSTEMS[system], python, Path(wheels), extras)
         shutil.copytree(wheels, folder / "wheels", copy_function=shutil.copyfile)
+        if args.site:
+            shutil.copytree(Path(draft, "site"), folder / "site", copy_function=shutil.copyfile)
     (folder / "wheels").chmod(folder.stat().st_mode)  # a temporary folder is private
     copy_course(folder)
     for name, source in carried.items():
@@ -95,11 +115,23 @@ def run(args: argparse.Namespace) -> int:
         json.dumps({**label, "pythons": pythons, "extras": extras}), encoding="utf-8"
     )
     size = sum(path.stat().st_size for path in files_under(folder))
-    print(f"Made {folder} ({size / 1e6:.0f} MB).")
-    print("Learners copy it to their own disk and run `python start.py` in it.")
+    print(_("Made {folder} ({size} MB).").format(folder=folder, size=round(size / 1e6)))
+    print(_("Learners copy it to their own disk and run `python start.py` in it."))
     if carried:
-        print(f"To use the models in it, they run `python start.py model {command}`.")
+        advice = _("To use the models in it, they run `python start.py model {arguments}`.")
+        print(advice.format(arguments=command))
+    if args.site:
+        print(_("To read the course with nothing installed, they open site/index.html."))
     return 0
+
+
+def build_site(folder: Path) -> None:
+    # start.py installs the site's libraries first.
+    command = ["-m", "tools.site"] if find_spec("sphinx_revealjs") else ["start.py", "site"]
+    if subprocess.call(
+        [sys.executable, *command, folder], cwd=COURSE_ROOT, stdout=subprocess.DEVNULL
+    ):
+        raise CourseError(_("The site could not be built; its error is above."))
 
 
 def model_files(chat: str | None, embedder: str | None) -> tuple[dict[str, Path], str]:
@@ -107,7 +139,11 @@ def model_files(chat: str | None, embedder: str | None) -> tuple[dict[str, Path]
     files, words = {}, []
     for setting in filter(None, (chat, embedder)):
         if setting.partition(":")[0] != "local":
-            raise CourseError(f"A bundle can carry only local models. Write local, not {setting}.")
+            raise CourseError(
+                _("A bundle can carry only local models. Write local, not {setting}.").format(
+                    setting=setting
+                )
+            )
     if chat:
         path, on_hub = models.locate(chat[6:])
         download_models([on_hub] if on_hub else [])
@@ -124,7 +160,11 @@ def this_system() -> str:
     for name, system in SYSTEMS.items():
         if (system.platform, system.machine) == (sys.platform, platform.machine()):
             return name
-    raise CourseError(f"Say which system the bundle is for: --system {' or '.join(SYSTEMS)}.")
+    raise CourseError(
+        _("Say which system the bundle is for: --system {systems}.").format(
+            systems=_(" or ").join(SYSTEMS)
+        )
+    )
 
 
 def pins_for(system: System, python: str, extras: Sequence[str] = ()) -> list[str]:
@@ -154,8 +194,10 @@ def download(system: System, python: str, wheels: Path, extras: Sequence[str]) -
         batch = list({pin.partition("==")[0]: pin for pin in pins}.values())
         if subprocess.call([*pip, *batch]):
             raise CourseError(
-                "pip could not fetch the wheels; its error is above. Building a bundle needs the "
-                "network or a mirror (docs/install.md)."
+                _(
+                    "pip could not fetch the wheels; its error is above. Building a bundle needs "
+                    "the network or a mirror (docs/install.md)."
+                )
             )
         pins = [pin for pin in pins if pin not in batch]
 

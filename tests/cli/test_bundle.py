@@ -48,3 +48,21 @@ def test_a_failed_download_leaves_the_folder_ready_for_another_try(tmp_path, mon
     monkeypatch.setattr(bundle, "download", fail)
     assert main(["bundle", str(tmp_path), "--system=linux"]) == 1
     assert not list(tmp_path.iterdir())
+
+
+def test_the_site_goes_in_and_a_failed_build_leaves_nothing(tmp_path, monkeypatch, capsys):
+    """The builder is a stand-in here; tests/site runs the real one."""
+    root, stick = tmp_path / "course", tmp_path / "stick"
+    for name in ["start.py", "tools/__init__.py", "tools/site.py"]:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text("raise SystemExit(1)" * ("__" not in name), encoding="utf-8")
+    monkeypatch.setattr(bundle, "COURSE_ROOT", root)
+    monkeypatch.setattr(bundle, "download", lambda *arguments: None)
+    assert main(["bundle", str(stick), "--system=linux", "--site"]) == 1
+    assert "site could not be built" in capsys.readouterr().err and not list(stick.iterdir())
+
+    builder = "import os, sys; os.makedirs(sys.argv[-1] + '/zh')"
+    for name in ["start.py", "tools/site.py"]:
+        (root / name).write_text(builder, encoding="utf-8")
+    assert main(["bundle", str(stick), "--system=linux", "--site"]) == 0
+    assert (stick / "site/zh").is_dir()

@@ -11,7 +11,7 @@ from course_utils.pins import core_pins, extra_pins
 from tests.install.conftest import INSTALL_ENV, run
 
 PIN_FILES = ["requirements.txt", "requirements-extras.txt"]
-PINS = core_pins() + extra_pins("test", "local", "dev", "installers")
+PINS = core_pins() + extra_pins("test", "local", "dev", "site", "installers")
 PLATFORMS = [
     "x86_64-manylinux_2_28",
     "aarch64-manylinux_2_28",
@@ -42,7 +42,8 @@ def test_the_pins_are_complete_and_all_wheels(platform):
     env = INSTALL_ENV | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
     pinned = {f"{pin.name}{pin.specifier}" for pin in PINS}
     resolve = [sys.executable, "-m", "uv", "pip", "compile", PIN_FILES[0], "pyproject.toml"]
-    resolve += ["--extra=local", "-c", PIN_FILES[1], "--only-binary=:all:", "--system-certs"]
+    resolve += ["--extra=local", "--extra=site", "-c", PIN_FILES[1]]
+    resolve += ["--only-binary=:all:", "--system-certs"]
     for python in PYTHONS:
         target = [f"--python-platform={platform}", f"--python-version={python}"]
         resolved = run(*resolve, *target, cwd=COURSE_ROOT, env=env)
