@@ -173,7 +173,7 @@ def main(words: list[str]) -> int:
         print(USAGE)
         return 0
     if command == "add":
-        if rest not in (["local"], ["dev"]):
+        if rest not in (["local"], ["dev"], ["site"]):
             sys.exit(_("Say `add local` for local models, or `add dev` for the authors' tools."))
         set_up(["dev", "test"] if rest == ["dev"] else rest)
         print(_("The {part} packages are installed.").format(part=rest[0]))

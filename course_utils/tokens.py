@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from langchain_core.messages import (
@@ -62,5 +63,6 @@ def _text_of(message: BaseMessage) -> str:
     )
 
 
+@lru_cache(maxsize=512)  # a conversation is counted again at every turn
 def _text_tokens(text: str) -> int:
     return math.ceil(sum(cost * len(piece.findall(text)) for piece, cost in _COSTS))

@@ -1,5 +1,6 @@
 """The pictures in the lessons, and the chat box. Importing this package loads none of them."""
 
+import gc
 import sys
 from typing import Any
 
@@ -11,6 +12,10 @@ def prepare_notebook() -> None:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is None:
         return
+    # The libraries' objects live as long as the kernel. Searching them for garbage, again and again
+    # and once more at shutdown, would take a fifth of a lesson's time.
+    gc.freeze()
+    gc.set_threshold(50_000)
     # By name, so that LangGraph need not be imported yet.
     formatter = shell.display_formatter.mimebundle_formatter
     formatter.for_type_by_name("langgraph.pregel.main", "Pregel", _draw)

@@ -60,7 +60,7 @@ class Edition(NamedTuple):
         return "\n\n".join(part.strip("\n") for part in parts) + "\n"
 
     def picture(self, name: str) -> bytes:
-        if self.code == ENGLISH:
+        if self.code == ENGLISH or not name.endswith(".svg"):
             return (self.root / name).read_bytes()
         messages, context = catalogue(self.code), label_context(name)
 

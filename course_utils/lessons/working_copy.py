@@ -140,7 +140,7 @@ def content_for_learner(name: str, new_place: dict[str, str], language: str = EN
     edition = Edition(language, COURSE_ROOT)
     if name.endswith(".md"):
         return relink(edition.page(name), name, new_place, COURSE_ROOT, edition.headings).encode()
-    if name.endswith(".svg"):
+    if name.startswith("docs/images/"):
         return edition.picture(name)
     if not name.endswith(".ipynb"):
         return (COURSE_ROOT / name).read_bytes()

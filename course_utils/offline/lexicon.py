@@ -15,8 +15,11 @@ class Phrases:
     def __init__(self, english: str, chinese: str = "", but_not: str = "") -> None:
         def either(text: str) -> str:
             phrases = sorted(listed(text), key=len, reverse=True)
-            whole = [rf"(?<![a-z]){p}(?![a-z])" if p.isascii() else p for p in phrases]
-            return "|".join(whole).replace("'", "['’]?") or "(?!)"
+            # One pair of look-arounds for all the words: a pair each compiles five times slower.
+            words = "|".join(filter(str.isascii, phrases))
+            whole = [rf"(?<![a-z])(?:{words})(?![a-z])"] if words else []
+            others = [phrase for phrase in phrases if not phrase.isascii()]
+            return "|".join(others + whole).replace("'", "['’]?") or "(?!)"
 
         self.pattern = either(f"{english} {chinese}")
         self._misleading = either(but_not)

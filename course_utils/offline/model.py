@@ -63,7 +63,7 @@ class OfflineChatModel(BaseChatModel):
         names = [tool.name for tool in tools]
         check_request(messages, names)
         choice = _choice(options.get("tool_choice"), names)
-        answer: Any = self.stand_in(*deepcopy((messages, functions))) if self.stand_in else None
+        answer: Any = self.stand_in and self.stand_in([*map(_copy, messages)], deepcopy(functions))
         try:
             text, calls = _parts(answer, Prompt(messages, tools, choice))
         except RecursionError:
@@ -108,6 +108,12 @@ class OfflineChatModel(BaseChatModel):
             chunk_position="last",
         )
         yield ChatGenerationChunk(message=last)
+
+
+def _copy(message: BaseMessage) -> BaseMessage:
+    """A stand-in may change what it is given. Few fields can be changed in place."""
+    parts = {name: v for name, v in vars(message).items() if isinstance(v, list | dict)}
+    return message.model_copy(update={n: deepcopy(v) if v else v.copy() for n, v in parts.items()})
 
 
 def _parts(answer: Any, prompt: Prompt) -> tuple[str, list[ToolCall]]:

@@ -1,7 +1,9 @@
 """The gettext catalogues: what the source asks for, what is wrong with them, and compiling."""
 
+import ast
 import html
 import io
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -19,6 +21,7 @@ from babel.messages.pofile import read_po, write_po
 from course_utils.language import language_facts
 from course_utils.lessons.catalogue import lessons
 from course_utils.lessons.edition import LABEL, label_context
+from course_utils.lessons.merging import source_of
 from course_utils.paths import COURSE_ROOT
 from tools.translate.comparing import differences_in_message
 from tools.translate.terms import Glossary
@@ -42,6 +45,7 @@ def wanted() -> dict[str, list[Wanted]]:
             areas[_area_of(path)].append(Wanted(id_, context))
     for lesson in lessons():
         areas["catalogue"] += map(Wanted, (lesson.title, lesson.part, lesson.covers))
+        areas["notes"] += map(Wanted, _notes_in(lesson.path))
     for path in sorted(COURSE_ROOT.glob("docs/images/*.svg")):
         context = label_context(path.name) or None
         for _tag, label in LABEL.findall(path.read_text(encoding="utf-8")):
@@ -49,6 +53,16 @@ def wanted() -> dict[str, list[Wanted]]:
                 area = "pictures" if context else "catalogue"
                 areas[area].append(Wanted(html.unescape(label), context))
     return {area: list(dict.fromkeys(messages)) for area, messages in areas.items()}
+
+
+def _notes_in(lesson: Path) -> Iterator[str]:
+    """What a lesson passes to `note_unless`, which translates it."""
+    for cell in json.loads(lesson.read_bytes())["cells"]:
+        if cell["cell_type"] == "code" and "note_unless(" in source_of(cell):
+            for node in ast.walk(ast.parse(source_of(cell))):
+                match node:
+                    case ast.Call(ast.Name("note_unless"), [_, ast.Constant(str(note))]):
+                        yield note
 
 
 def _area_of(path: Path) -> str:

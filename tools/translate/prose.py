@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from course_utils.language import language_facts
+from course_utils.language import catalogue, language_facts
+from course_utils.lessons.catalogue import lessons
 from course_utils.lessons.edition import MARKER, OWN, Edition, hash_of
+from course_utils.lessons.links import headings
 from course_utils.lessons.merging import source_of
 from tools.translate.comparing import differences, unrendered
 from tools.translate.terms import Glossary
@@ -14,8 +16,8 @@ from tools.translate.terms import Glossary
 
 def originals(edition: Edition) -> list[str]:
     """Return every lesson, and the pages that the language has chosen to translate."""
-    lessons = sorted(f"notebooks/{path.name}" for path in edition.root.glob("notebooks/*.ipynb"))
-    return [*lessons, "README.md", *language_facts(edition.code)["pages"]]
+    notebooks = sorted(f"notebooks/{path.name}" for path in edition.root.glob("notebooks/*.ipynb"))
+    return [*notebooks, "README.md", *language_facts(edition.code)["pages"]]
 
 
 def orphaned_files(edition: Edition) -> Iterator[tuple[str, str]]:
@@ -45,6 +47,10 @@ def faults(edition: Edition, name: str, glossary: Glossary) -> Iterator[str]:
             found += differences(english[key], shared, quotable) + unrendered(own)
             found += glossary.in_block(english[key], shared)
         yield from (f"{key}: {fault}" for fault in found)
+    for lesson in (each for each in lessons() if each.path.name == Path(name).name):
+        title = f"{lesson.number}. {catalogue(edition.code).gettext(lesson.title)}"
+        if headings(blocks[0].text)[:1] != [title]:
+            yield f"the first heading is not the catalogue's: {title}"
     translation = "\n\n".join(block.text for block in blocks)
     yield from glossary.in_page("\n\n".join(english.values()), translation)
 
