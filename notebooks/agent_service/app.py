@@ -1,6 +1,8 @@
 """Puts a graph, a database, the routes and the chat page together."""
 
 import asyncio
+import json
+import os
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -22,7 +24,7 @@ from .turns import Thread
 LARGEST_BODY = 128 * 1024  # bytes
 # The types are stated, because Windows may call a script plain text.
 PAGE = {"index.html": "text/html", "page.css": "text/css"}
-PAGE |= {"page.js": "text/javascript", "forms.js": "text/javascript"}
+PAGE |= dict.fromkeys(["page.js", "forms.js", "language.js"], "text/javascript")
 ONLY_OUR_OWN = {
     "Content-Security-Policy": "default-src 'self'; form-action 'none'; frame-ancestors 'none'"
 }
@@ -55,6 +57,12 @@ def create_app(
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_BODY)
     for name in PAGE:
         app.get(f"/{name}".removesuffix("index.html"), include_in_schema=False)(_page_file(name))
+
+    @app.get("/languages.json", include_in_schema=False)
+    def languages() -> dict[str, Any]:
+        known = json.loads((Path(__file__).with_name("page") / "languages.json").read_bytes())
+        preferred = service.language or os.environ.get("COURSE_LANG", "")
+        return {"preferred": preferred, "languages": known}
 
     @app.exception_handler(RequestValidationError)
     async def name_the_field(_: Request, error: RequestValidationError) -> Response:

@@ -37,6 +37,7 @@ class Service:
     requests_a_minute: int = 300  # for each user, in each process
     turns_at_once: int = 5  # likewise
     redact: Callable[[str], str] = str  # takes keys out of what is logged
+    language: str = ""  # the page's, such as "zh"; by default COURSE_LANG's, or else the browser's
 
     def approver(self, question: Any) -> str:
         return self.approver_of(question) if self.approver_of else self.roles[-1]

@@ -1,4 +1,4 @@
-"""The chat page of a new project, on a phone's screen, by keyboard, and across a restart."""
+"""The chat page of a new project, on a phone's screen, by keyboard, in both languages."""
 
 import os
 import shutil
@@ -20,9 +20,9 @@ MARKUP = "<img src=x onerror=alert(1)> 你好"
 
 
 @contextmanager
-def service(project, mock, port=0):
+def service(project, mock, port=0, **more):
     settings = {"MODEL": "qwen:qwen-plus", "MODEL_API_KEY": KEY, "SERVICE_SECRET": SECRET}
-    env = os.environ | settings | {"MODEL_BASE_URL": mock.origin + mock.base}
+    env = os.environ | settings | {"MODEL_BASE_URL": mock.origin + mock.base} | more
     command = [sys.executable, "-m", "assistant", f"--port={port}"]
     with (
         (project / "log").open("ab") as log,
@@ -49,11 +49,20 @@ def test_an_employee_asks_and_a_manager_approves_after_a_restart(tmp_path):
         page.keyboard.type(text)
         page.keyboard.press("Enter")
 
-    def sign_in(token):
-        page = browser.new_page(viewport={"width": 360, "height": 640})
+    def visit(locale):
+        page = browser.new_page(viewport={"width": 360, "height": 640}, locale=locale)
         page.set_default_timeout(120_000)
         page.on("request", lambda request: requests.append(request.url))
         page.goto(url)
+        expect(page.locator("#language option")).not_to_have_count(0)
+        return page
+
+    def sign_in(token):
+        page = visit("en-GB")
+        if page.locator("#language").input_value() != "en":  # the switch beats COURSE_LANG
+            with page.expect_navigation():
+                page.locator("#language").select_option("en")
+            expect(page.locator("#language")).to_have_value("en")
         page.keyboard.press("Tab")
         enter(page, token)
         expect(page.get_by_label("Message", exact=True).last).to_be_focused()
@@ -74,7 +83,32 @@ def test_an_employee_asks_and_a_manager_approves_after_a_restart(tmp_path):
             assert mei.evaluate("document.documentElement.scrollWidth <= innerWidth")
             mei.screenshot(path=tmp_path / "employee.png")
 
-        with service(project, mock, url.rpartition(":")[2]):
+            chinese = visit("zh-CN")  # chosen by the browser, errors included
+            for token, shown in (("wrong", "令牌不对"), (tokens[0], "正在等待：manager")):
+                chinese.get_by_label("你的令牌").fill(token)
+                chinese.get_by_role("button", name="登录", exact=True).click()
+                expect(chinese.locator("body")).to_contain_text(shown)
+            expect(chinese.get_by_placeholder("输入消息")).to_be_focused()
+            enter(chinese, "你好")
+            expect(chinese.get_by_role("alert")).to_contain_text("这个会话线程已暂停。")
+            with_a_value = (
+                "(await import('./language.js')).sayError('The limit is 5 turns at once.')"
+            )
+            assert chinese.evaluate(f"async () => {with_a_value}") == "最多同时进行 5 轮对话。"
+            assert chinese.evaluate("document.documentElement.scrollWidth <= innerWidth")
+            chinese.screenshot(path=tmp_path / "chinese.png")
+            chinese.close()
+
+        with service(project, mock, url.rpartition(":")[2], COURSE_LANG="zh"):
+            chinese = visit("en-GB")  # chosen by COURSE_LANG
+            chinese.get_by_label("你的令牌").fill(tokens[1])
+            chinese.keyboard.press("Enter")
+            expect(chinese.locator("summary")).to_have_text("等你处理（1）")
+            chinese.get_by_label("如何处理 request_leave").select_option(label="修改")
+            expect(chinese.get_by_label("参数")).to_be_visible()
+            chinese.screenshot(path=tmp_path / "chinese-manager.png")
+            chinese.close()
+
             ana = sign_in(tokens[1])
             expect(ana.locator("#approvals")).to_contain_text("first_day: 2027-05-03")
             ana.get_by_label("Decision on request_leave").focus()
@@ -92,7 +126,7 @@ def test_an_employee_asks_and_a_manager_approves_after_a_restart(tmp_path):
             mei.reload()
             expect(mei.locator("#messages .user")).to_have_count(2)
             mei.on("dialog", lambda dialog: dialog.accept())
-            mei.get_by_role("button", name="Delete").click()
+            mei.get_by_role("button", name="删除").click()  # reloaded under COURSE_LANG
             expect(mei.locator("#messages p")).to_have_count(0)
         browser.close()
     assert all(address.startswith(url) for address in requests)

@@ -1,4 +1,5 @@
 // A pause as a form. Text always goes in as text, never as markup.
+import { say } from "./language.js";
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -9,8 +10,10 @@ export function element(tag, properties = {}, ...children) {
 const inWords = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 const listed = (object) => Object.entries(object).map(([key, value]) => `${key}: ${inWords(value)}`).join("\n");
 const labelled = (label, control) => element("label", {}, label, control);
-const choice = (options) => element("select", { required: true },
-  element("option", { value: "" }, "Choose…"), ...options.map((option) => element("option", {}, inWords(option))));
+const choice = (options, shown = inWords) => element("select", { required: true },
+  element("option", { value: "" }, say("Choose…")),
+  ...options.map((option) => element("option", { value: inWords(option) }, shown(option))));
+const DECISIONS = { approve: say("approve"), edit: say("edit"), reject: say("reject"), respond: say("respond") };
 
 // The tool calls that HumanInTheLoopMiddleware asks about, in either of its modes.
 function actionsOf({ pause, pause_schema: schema }) {
@@ -35,7 +38,7 @@ function field(label, schema, root) {
   if (schema.$ref) return field(label, root.$defs[schema.$ref.split("/").pop()], root);
   const options = schema.enum ?? (schema.type === "boolean" ? [true, false] : null);
   if (options) {
-    const select = choice(schema.enum ?? ["yes", "no"]);
+    const select = choice(schema.enum ?? [say("yes"), say("no")]);
     return [[labelled(label, select)], () => options[select.selectedIndex - 1]];
   }
   if (schema.properties) {
@@ -53,32 +56,35 @@ function field(label, schema, root) {
 }
 
 function decision(action) {
-  const kind = choice(action.allowed), message = element("input");
+  const kind = choice(action.allowed, (each) => DECISIONS[each] ?? each), message = element("input");
   const args = element("textarea", { value: JSON.stringify(action.args, null, 1), rows: 4 });
-  const [argsRow, messageRow] = [labelled("Arguments", args), labelled("Message", message)];
+  const [argsRow, messageRow] = [labelled(say("Arguments"), args), labelled(say("Message"), message)];
   kind.onchange = () => {
     argsRow.hidden = kind.value !== "edit";
     messageRow.hidden = !["reject", "respond"].includes(kind.value);
   };
   kind.onchange();
+  const edited = () => {
+    try { return JSON.parse(args.value); } catch { throw new Error(say("The arguments are not valid JSON.")); }
+  };
   const read = () => ({
     type: kind.value,
-    ...(argsRow.hidden ? {} : { edited_action: { name: action.name, args: JSON.parse(args.value) } }),
+    ...(argsRow.hidden ? {} : { edited_action: { name: action.name, args: edited() } }),
     ...(messageRow.hidden || !message.value ? {} : { message: message.value }),
   });
-  return [[labelled(`Decision on ${action.name}`, kind), argsRow, messageRow], read];
+  return [[labelled(say("Decision on {name}", { name: action.name }), kind), argsRow, messageRow], read];
 }
 
 // `send` is given a function that reads the answer, so that it can report one that is not JSON.
 export function answerForm(waiting, heading, send) {
   const schema = waiting.pause_schema, decisions = actionsOf(waiting).map(decision);
-  let [elements, read] = decisions[0] ?? field("Your answer", schema, schema);
+  let [elements, read] = decisions[0] ?? field(say("Your answer"), schema, schema);
   if (waiting.pause?.action_requests) {
     elements = decisions.flatMap(([its]) => its);
     read = () => ({ decisions: decisions.map(([, readOne]) => readOne()) });
   }
   const form = element("form", { className: "question" },
-    element("p", {}, element("b", {}, heading), "\n", questionOf(waiting)), ...elements, element("button", {}, "Answer"));
+    element("p", {}, element("b", {}, heading), "\n", questionOf(waiting)), ...elements, element("button", {}, say("Answer")));
   form.onsubmit = (event) => { event.preventDefault(); send(read); };
   return form;
 }

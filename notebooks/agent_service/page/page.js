@@ -1,5 +1,6 @@
 // The chat page. The token stays in this tab, and travels only in a header.
 import { answerForm, element, questionOf } from "./forms.js";
+import { say, sayError } from "./language.js";
 
 const $ = (id) => document.getElementById(id);
 const randomId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -11,12 +12,13 @@ let thread, busy = false, approves = false, unsent = null, shown = {};
 class Refused extends Error {}
 
 async function call(path, method = "GET", body) {
-  const headers = { Authorization: `Bearer ${sessionStorage.token}`, "Content-Type": "application/json" };
-  const response = await fetch(path, { method, headers, body: body && JSON.stringify(body) });
+  const headers = new Headers({ Authorization: `Bearer ${sessionStorage.token}`, "Content-Type": "application/json" });
+  const response = await fetch(path, { method, headers, body: body && JSON.stringify(body) })
+    .catch(() => { throw new Error(say("No connection.")); });
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
   const wait = Number(response.headers.get("Retry-After"));
-  throw Object.assign(new Refused(detail), { status: response.status, wait });
+  throw Object.assign(new Refused(sayError(detail)), { status: response.status, wait });
 }
 
 async function everyPage(path) {
@@ -38,11 +40,11 @@ async function readEvents(response, onText) {
     for (const block of blocks) {
       const [, name, json] = block.match(/^event: (\w+)\ndata: (.*)$/s), data = JSON.parse(json);
       if (name === "done") return data;
-      if (name === "error") throw Object.assign(new Refused(data.detail), { wait: data.status === 503 });
+      if (name === "error") throw Object.assign(new Refused(sayError(data.detail)), { wait: data.status === 503 });
       onText((text += data.text));
     }
   }
-  throw new Error("The reply broke off.");
+  throw new Error(say("The reply broke off."));
 }
 
 // The body names its message or its pause, so sending it again is safe.
@@ -52,7 +54,8 @@ async function takeTurn(path, body, onText = () => {}) {
       return await readEvents(await call(path, "POST", body), onText);
     } catch (error) {
       if (tries === 60 || (error instanceof Refused && !error.wait)) throw error;
-      $("notice").textContent = `${error instanceof Refused ? error.message : "No connection."} Trying again…`;
+      const problem = error instanceof Refused ? error.message : say("No connection.");
+      $("notice").textContent = say("{problem} Trying again…", { problem });
       await sleep(error.wait || 1);
     }
   }
@@ -60,7 +63,7 @@ async function takeTurn(path, body, onText = () => {}) {
 
 // One action at a time, with any failure shown at the top.
 async function act(action) {
-  if (busy) return void ($("notice").textContent = "Still working on the last request.");
+  if (busy) return void ($("notice").textContent = say("Still working on the last request."));
   busy = true;
   $("notice").textContent = "";
   try {
@@ -97,16 +100,17 @@ async function showThread() {
     await showThread();
     $("text").focus();
   });
+  const approver = state.approver === "the thread's user" ? say("the thread's user") : state.approver;
   $("pause").replaceChildren(!state.pause_id ? "" : state.may_answer
-    ? answerForm(state, "Your answer is needed", answer)
-    : element("div", { className: "question" }, element("p", {}, element("b", {}, `Waiting for: ${state.approver}`), "\n", questionOf(state))));
+    ? answerForm(state, say("Your answer is needed"), answer)
+    : element("div", { className: "question" }, element("p", {}, element("b", {}, say("Waiting for: {approver}", { approver })), "\n", questionOf(state))));
   if (state.pause_id) showEnd();
 }
 
 async function showInbox() {
   const waiting = await everyPage("approvals"), old = shown.forms ?? new Map();
   if (!changed("inbox", waiting)) return;
-  shown.forms = new Map(waiting.map((each) => [each.pause_id, old.get(each.pause_id) ?? answerForm(each, `From ${each.user}`, (read) => act(async () => {
+  shown.forms = new Map(waiting.map((each) => [each.pause_id, old.get(each.pause_id) ?? answerForm(each, say("From {user}", { user: each.user }), (read) => act(async () => {
     const path = `${pathOf(each.thread)}/resume?user=${encodeURIComponent(each.user)}`;
     await takeTurn(path, { answer: read(), pause_id: each.pause_id }).finally(showInbox);
   }))]));
@@ -174,7 +178,7 @@ $("text").onkeydown = (event) => {
 $("threads").onchange = () => { const name = $("threads").value; $("threads").value = thread; act(() => openThread(name)); };
 $("new").onclick = () => act(() => openThread(""));
 $("refresh").onclick = () => act(showInbox);
-$("delete").onclick = () => confirm("Delete this thread for good?") && act(async () => {
+$("delete").onclick = () => confirm(say("Delete this thread for good?")) && act(async () => {
   await call(pathOf(thread), "DELETE").catch((error) => { if (error.status !== 404) throw error; });
   await openThread();
 });

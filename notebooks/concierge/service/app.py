@@ -17,6 +17,7 @@ from concierge.context import Context
 from concierge.lookup import MAY_BE_SHOWN
 from concierge.search_tools import search_tools
 from concierge.service import ROLES
+from course_utils.language import ENGLISH, language
 from course_utils.settings import redact
 
 
@@ -54,5 +55,6 @@ def create_app(
         approver_of=lambda pause: "admin" if pause["question"] == MAY_BE_SHOWN else OWNER,
         durability="exit",  # safe here, because a booking's key is the stay itself
         redact=redact,
+        language="" if language() == ENGLISH else language(),  # a working copy's, say
     )
     return app.create_app(service, database, secret)
