@@ -13,6 +13,7 @@ from IPython.display import display
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.tracers.context import register_configure_hook
 
+from course_utils.classroom.effort import record_hints, record_try
 from course_utils.display.progress_map import standing
 from course_utils.language import N_, _
 from course_utils.lessons.standing import course_tasks, tasks_left
@@ -97,6 +98,11 @@ class Exercise:
     solution_source: str
     _hints_shown: int = 0
 
+    @property
+    def _key(self) -> tuple[str, str]:
+        """Its lesson and its name, as the progress file has them."""
+        return self.verify.__module__.rpartition(".")[2], self.verify.__name__
+
     def attempt(self, *answers: Any) -> Outcome:
         """Try an answer on the offline model, under step and time limits. Only Stop raises."""
         watch = _Watch()
@@ -125,13 +131,16 @@ class Exercise:
         outcome = self.attempt(*answers)
         detail, html = outcome.detail, None
         if outcome.status == "passed":
-            detail, html = _record(self.verify.__module__.rpartition(".")[2], self.verify.__name__)
+            detail, html = _record(*self._key)
+        elif outcome.status == "not yet":
+            record_try(*self._key)
         title, colour = _LOOKS[outcome.status]
         _show(_(title), detail, colour, html)
 
     def hint(self) -> None:
         """Show one more hint than last time."""
         self._hints_shown = min(self._hints_shown + 1, len(self.hints))
+        record_hints(*self._key, self._hints_shown)
         for number, hint in enumerate(self.hints[: self._hints_shown], 1):
             title = _("Hint {number} of {count}.").format(number=number, count=len(self.hints))
             _show(title, _(hint), "#3b82c4")

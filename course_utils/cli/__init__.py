@@ -17,6 +17,7 @@ COMMANDS = {
     "model": N_("connect a model: on your computer, or hosted"),
     "doctor": N_("check the install and the settings"),
     "progress": N_("show the exercises passed, and what to do next"),
+    "hand-in": N_("write a file of your progress, for your teacher"),
     "new": N_("write a project of your own, which stands alone"),
     "bundle": N_("build a folder that sets the course up with no network"),
     "refresh": N_("run lessons again and save their outputs (for authors)"),
@@ -66,7 +67,7 @@ def run(words: list[str]) -> int:
     for name, summary in COMMANDS.items():
         subparsers.add_parser(name, help=_(summary), description=_(summary), allow_abbrev=False)
     name = parser.parse_args(words[:1]).command
-    command = import_module(f"course_utils.cli.{name}")
+    command = import_module(f"course_utils.cli.{name.replace('-', '_')}")
     command.add_arguments(subparsers.choices[name])
     args, args_left = parser.parse_known_args(words)
     if name == "lab":

@@ -1,10 +1,8 @@
-"""`course progress`: one learner's exercises and next step, or a table of a whole class."""
+"""`course progress`: one learner's exercises and next step, or a whole class."""
 
 import argparse
 import csv
-import glob
 import io
-import os
 import re
 import sys
 from collections import Counter
@@ -12,57 +10,78 @@ from pathlib import Path
 
 from wcwidth import wcswidth
 
-from course_utils.errors import CourseError
-from course_utils.language import _
-from course_utils.lessons.standing import Task, course_tasks, tasks_left
-from course_utils.passes import PROGRESS, default_folder, is_working_copy
+from course_utils.classroom.collecting import (
+    Entry,
+    copy_in,
+    expand,
+    read_class,
+    read_learner,
+    sources_in,
+)
+from course_utils.classroom.ranking import Row, hardest_first, mark_for
+from course_utils.language import N_, _
+from course_utils.lessons.standing import Task, course_tasks
+from course_utils.passes import Record, default_folder
+
+PAGE = "class.html"
+MOST_NAMED = 5  # of the exercises that stop people; the page has them all
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "folders", nargs="*", type=Path, metavar="DIR", help=_("working copies; default: yours")
-    )
-    parser.add_argument("--csv", action="store_true", help=_("print CSV, one row for each folder"))
+    option = parser.add_argument
+    about = _("working copies, hand-in files, or a folder of them; default: your working copy")
+    option("folders", nargs="*", type=Path, metavar="DIR", help=about)
+    option("--csv", action="store_true", help=_("print CSV, one row for each learner"))
+    about = _("write the class's page here; default: class.html, beside the hand-in files")
+    option("--html", type=Path, metavar="FILE", help=about)
 
 
 def run(args: argparse.Namespace) -> int:
-    folders = expand(args.folders) or [default_folder()]
+    named = expand(args.folders) or [default_folder()]
+    sources = [source for path in named for source in sources_in(path)]
     course = course_tasks()
-    if len(folders) == 1 and not args.csv:
-        print_learner(course, left_in(folders[0], course))
+    if len(named) == 1 and sources == named and not (args.csv or args.html or named[0].is_file()):
+        print_learner(course, left_in(read_learner(named[0], "").record, course))
         return 0
-    rows = [["learner", *(name[:2] for name in passed_by_lesson(course, [])), "total", "note"]]
-    rows.append(["(out of)", *counts(course, []), ""])
-    for name, folder in zip(learner_names(folders), folders, strict=True):
-        try:
-            rows.append([name, *counts(course, left_in(folder, course)), ""])
-        except (CourseError, OSError) as error:  # one bad folder must not hide the class
-            rows.append([name, *[""] * (len(rows[0]) - 2), str(error)])
+    entries = read_class(sources)
+    ranking = hardest_first(course, [each.learner.record for each in entries if each.learner])
     if args.csv:
-        print_csv(rows)
+        print_csv(class_table(course, entries, translated=False))
     else:
-        print_table(rows)
-    return int(any(row[-1] for row in rows[1:]))
+        print_table(class_table(course, entries, translated=True))
+        print_hardest(ranking)
+    if page := args.html or page_beside(named, entries):
+        from course_utils.classroom.page import write_page
+
+        write_page(page, entries, ranking)
+        wrote = _("The class on one page: {path}").format(path=page)
+        print(f"\n{wrote}", file=sys.stderr if args.csv else sys.stdout)
+    return int(any(entry.note for entry in entries))
 
 
-def expand(folders: list[Path]) -> list[Path]:
-    """Expand `class/*`, which a shell on Windows leaves to the program."""
-    found: list[Path] = []
-    for folder in folders:
-        matches = [] if folder.exists() else sorted(map(Path, glob.glob(str(folder))))
-        found += matches or [folder]
-    return found
+def page_beside(named: list[Path], entries: list[Entry]) -> Path | None:
+    """Where the files were collected. Nothing is written unasked into a learner's own folder."""
+    if not any(entry.learner and entry.learner.source.is_file() for entry in entries):
+        return None
+    piles = [path for path in named if path.exists() and not copy_in(path)]
+    folder = piles[0] if len(named) == 1 and piles[0].is_dir() else piles[0].parent
+    return folder / PAGE
 
 
-def left_in(folder: Path, course: list[Task]) -> list[Task]:
-    for copy in (folder, folder / "my-course"):
-        if (copy / PROGRESS).is_file() or is_working_copy(copy):
-            return tasks_left(course, copy)
-    raise CourseError(
-        _("{folder} is not a working copy. Name the folder that `course init` made.").format(
-            folder=folder
-        )
-    )
+def class_table(course: list[Task], entries: list[Entry], translated: bool) -> list[list[str]]:
+    """Programs read the CSV, so its headings are never translated."""
+    headings = [N_("learner"), N_("total"), N_("note"), N_("(out of)")]
+    learner, total, note, out_of = map(_, headings) if translated else headings
+    rows = [[learner, *(name[:2] for name in passed_by_lesson(course, [])), total, note]]
+    rows.append([out_of, *counts(course, []), ""])
+    for entry in entries:
+        passed = entry.learner and counts(course, left_in(entry.learner.record, course))
+        rows.append([entry.name, *(passed or [""] * (len(rows[0]) - 2)), entry.note])
+    return rows
+
+
+def left_in(record: Record, course: list[Task]) -> list[Task]:
+    return [task for task in course if mark_for(record, task).status != "passed"]
 
 
 def passed_by_lesson(course: list[Task], left: list[Task]) -> Counter[str]:
@@ -75,22 +94,15 @@ def counts(course: list[Task], left: list[Task]) -> list[str]:
     return [*map(str, passed_by_lesson(course, left).values()), str(len(course) - len(left))]
 
 
-def learner_names(folders: list[Path]) -> list[str]:
-    """Name each learner by the part of the path that tells them apart."""
-    paths = [Path(os.path.abspath(folder)) for folder in folders]
-    paths = [path.parent if path.name == "my-course" else path for path in paths]
-    names = [path.name for path in paths]
-    names = names if len(set(names)) == len(names) else [str(folder) for folder in folders]
-    return [os.fsencode(name).decode(errors="backslashreplace") for name in names]  # not UTF-8
-
-
 def print_learner(course: list[Task], left: list[Task]) -> None:
     passed, out_of = passed_by_lesson(course, left), passed_by_lesson(course, [])
+    done = _("done")
     print_table(
-        [[name, f"{passed[name]}/{n}", "done" * (passed[name] == n)] for name, n in out_of.items()]
+        [[name, f"{passed[name]}/{n}", done * (passed[name] == n)] for name, n in out_of.items()]
     )
+    print()
     print(
-        _("\n{total} of {count} exercises passed.").format(total=passed.total(), count=len(course))
+        _("{passed} of {total} exercises passed.").format(passed=passed.total(), total=len(course))
     )
     if left:
         print(
@@ -100,6 +112,13 @@ def print_learner(course: list[Task], left: list[Task]) -> None:
         )
     else:
         print(_("You have finished the course."))
+
+
+def print_hardest(ranking: list[Row]) -> None:
+    if hardest := [row for row in ranking[:MOST_NAMED] if row.having("stuck")]:
+        print()
+        print(_("Where most are stuck:"))
+        print_table([[f"{row.having('stuck'):4}", row.task.title] for row in hardest])
 
 
 def print_table(rows: list[list[str]]) -> None:

@@ -1,0 +1,1 @@
+"""For a teacher: who has passed what, and who is stuck."""
