@@ -16,7 +16,8 @@ from course_utils.passes import PROGRESS, is_working_copy, read_record
 
 DEPTH = 2  # a school's upload site may give each learner's file a folder of its own
 # What systems leave in a folder, and what a teacher makes from it.
-_NOBODYS = re.compile(r"\..*|__MACOSX|Thumbs\.db|desktop\.ini|.*\.(html|csv)", re.IGNORECASE)
+_MAC = "__MACOSX"
+_NOBODYS = re.compile(rf"\..*|{_MAC}|Thumbs\.db|desktop\.ini|.*\.(html|csv)", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -33,9 +34,8 @@ def expand(paths: list[Path]) -> list[Path]:
     for path in paths:
         matches = [] if path.exists() else sorted(map(Path, glob.glob(str(path))))
         found += matches or [path]
-    return [
-        path for path in found if not (path.is_file() and _NOBODYS.fullmatch(path.name))
-    ] or found
+    litter = [p for p in found if _NOBODYS.fullmatch(p.name) and (p.is_file() or p.name == _MAC)]
+    return [path for path in found if path not in litter] or found
 
 
 def copy_in(folder: Path) -> Path | None:

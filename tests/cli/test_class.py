@@ -227,5 +227,5 @@ def test_only_a_new_answer_of_the_learners_own_is_a_try(course, monkeypatch):
     assert tries_after("another = 'answer'", "print(1)", check) == 0  # the starter
     assert tries_after("greet.hint()", check.replace("# ", "")) == 0
     assert tries_after("print(2)", check) == 1
-    assert tries_after(check, "print(2)  # again", check) == 1
+    assert tries_after(check, "# again\nprint(2)", check) == 1
     assert tries_after("print(3)\ngreet.check(answer)") == 2
