@@ -130,9 +130,10 @@ async def bare_graph(database: ScratchDatabase, users: int, turns: int) -> Run:
 
 
 async def through_the_service(
-    database: ScratchDatabase, users: int, turns: int, *, faults: bool
+    database: ScratchDatabase, users: int, turns: int, *, faults: bool, checkout: Path | None = None
 ) -> Run:
     run = Run("Two workers, one killed, database restarted" if faults else "Two workers")
+    run.name += f", {checkout.name}" if checkout else ""
     names = [f"{'crash' if faults else 'calm'}-{n}" for n in range(users)]
 
     async def say(user: str, text: str, message_id: str) -> None:
@@ -150,7 +151,7 @@ async def through_the_service(
                 await asyncio.sleep(0.01)
             await asyncio.to_thread(fault)
 
-    with running_service("--workers", "2", postgres_url=database.url) as service:
+    with running_service("--workers", "2", postgres_url=database.url, checkout=checkout) as service:
         await asyncio.to_thread(service.wait_for_workers, 2)
         async with AsyncExitStack() as stack, asyncio.TaskGroup() as group:
             clients = {
@@ -163,18 +164,32 @@ async def through_the_service(
     return run
 
 
-async def main(users: int, turns: int) -> bool:
+async def compare(users: int, turns: int, checkout: Path) -> list[Run]:
+    """Three runs of each service in turn, each on a new database, so that drift falls on both."""
+    runs = []
+    for code in (checkout, None) * 3:
+        with ScratchDatabase(throw_away=True) as database:
+            runs.append(
+                await through_the_service(database, users, turns, faults=False, checkout=code)
+            )
+    return runs
+
+
+async def main(users: int, turns: int, against: Path | None = None) -> bool:
     print(
         "| Run | Turns | Turns a second | Median (s) | 95th percentile (s) | Sent again "
         "| Turns lost | Turns doubled | Bookings lost | Bookings doubled |"
     )
     print("|---" * 10 + "|")
-    with ScratchDatabase(throw_away=True) as database:
-        runs = [
-            await bare_graph(database, users, turns),
-            await through_the_service(database, users, turns, faults=False),
-            await through_the_service(database, users, turns, faults=True),
-        ]
+    if against:
+        runs = await compare(users, turns, against.resolve())
+    else:
+        with ScratchDatabase(throw_away=True) as database:
+            runs = [
+                await bare_graph(database, users, turns),
+                await through_the_service(database, users, turns, faults=False),
+                await through_the_service(database, users, turns, faults=True),
+            ]
     print("\n".join(run.row() for run in runs))
     return all(run.wrong == Wrong(0, 0, 0, 0) for run in runs)
 
@@ -183,7 +198,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--users", type=int, default=30, choices=range(2, 101), metavar="2-100")
     parser.add_argument("--turns", type=int, default=20, choices=range(3, 101), metavar="3-100")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="compare with its service")
     options = parser.parse_args()
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # psycopg, on Windows
-        if not runner.run(main(options.users, options.turns)):
+        if not runner.run(main(options.users, options.turns, options.against)):
             sys.exit("Something that was acknowledged is lost or doubled.")

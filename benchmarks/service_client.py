@@ -49,9 +49,12 @@ class Service:
 
 
 @contextmanager
-def running_service(*arguments: str, postgres_url: str = "") -> Iterator[Service]:
-    """The real command, on a free loopback port and the offline model."""
-    settings = {
+def running_service(
+    *arguments: str, postgres_url: str = "", checkout: Path | None = None
+) -> Iterator[Service]:
+    """The real command, on a free loopback port and the offline model. `checkout` is another's."""
+    folder_of_code = checkout / "notebooks" if checkout else NOTEBOOKS
+    settings = ({"PYTHONPATH": str(checkout)} if checkout else {}) | {
         "CONCIERGE_SECRET": SECRET,
         "COURSE_MODEL": "offline",
         "COURSE_POSTGRES_URL": postgres_url,
@@ -61,7 +64,11 @@ def running_service(*arguments: str, postgres_url: str = "") -> Iterator[Service
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         (path := Path(folder, "log")).open("wb") as log,
         subprocess.Popen(
-            command, cwd=NOTEBOOKS, env=os.environ | settings, stdout=subprocess.PIPE, stderr=log
+            command,
+            cwd=folder_of_code,
+            env=os.environ | settings,
+            stdout=subprocess.PIPE,
+            stderr=log,
         ) as process,
     ):
         assert process.stdout

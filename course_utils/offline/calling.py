@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from langchain_core.messages import AIMessage, ToolCall, ToolMessage
@@ -86,8 +87,13 @@ def _literal(node: ast.expr) -> Any:
 
 def _task_words(tool: Tool) -> set[str]:
     """The words that say what a tool does; a name that is given as an example is not one."""
-    description = re.sub(r"(?<=[a-z,] )[A-Z]\w+", "", tool.description)
-    return spotting.translated(f"{tool.name} {description}")
+    return set(_described_as(tool.name, tool.description))
+
+
+@lru_cache(maxsize=200)
+def _described_as(name: str, description: str) -> frozenset[str]:
+    description = re.sub(r"(?<=[a-z,] )[A-Z]\w+", "", description)
+    return frozenset(spotting.translated(f"{name} {description}"))
 
 
 def _filler(prompt: Prompt, tool: Tool, clause: str) -> Filler:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
@@ -99,6 +100,10 @@ _SPEAKER = re.compile(r"\W*(?:ai|assistant|message type=.ai)\b", re.I)
 
 def statements(text: str) -> list[Fact]:
     """The clauses in which the user speaks of themselves, or is spoken of."""
+    return list(_remembered_statements(text)) if len(text) < 500 else _statements(text)
+
+
+def _statements(text: str) -> list[Fact]:
     found = []
     for line in _GREETING.sub("My name is ", text.replace("’", "'")).splitlines():
         for sentence in [] if _SPEAKER.match(line) else sentences(TAG.sub("", line)):
@@ -109,6 +114,9 @@ def statements(text: str) -> list[Fact]:
                     if not (doubtful(frame) or unowned):
                         found.append(classify(match[1].strip(' .!。！"”,')))
     return found
+
+
+_remembered_statements = lru_cache(maxsize=2000)(_statements)  # each turn reads the earlier ones
 
 
 def classify(text: str) -> Fact:

@@ -1,9 +1,10 @@
 """LangChain's chat-model interface around the skills."""
 
+import asyncio
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
@@ -108,6 +109,14 @@ class OfflineChatModel(BaseChatModel):
             chunk_position="last",
         )
         yield ChatGenerationChunk(message=last)
+
+    async def _astream(
+        self, messages: list[BaseMessage], *args: Any, **kwargs: Any
+    ) -> AsyncIterator[ChatGenerationChunk]:
+        # The inherited method goes to a thread and back for every chunk. A stand-in may block.
+        chunks = self._stream(messages, **kwargs)
+        for chunk in await asyncio.to_thread(list, chunks) if self.stand_in else chunks:
+            yield chunk
 
 
 def _copy(message: BaseMessage) -> BaseMessage:

@@ -44,12 +44,16 @@ async def stream_turn(
 
     async def body() -> AsyncIterator[bytes]:
         name, data = first
+        ready = b""  # events that came together go in one write
         while name == "token":
-            yield format_sse_event(event=name, data_str=json.dumps(data))
+            ready += format_sse_event(event=name, data_str=json.dumps(data))
+            if events.empty():
+                yield ready
+                ready = b""
             name, data = await events.get()
         if name == "error":
             data = {"status": data.status_code, "detail": data.detail}
-        yield format_sse_event(event=name, data_str=json.dumps(data))
+        yield ready + format_sse_event(event=name, data_str=json.dumps(data))
 
     unbuffered = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
     # A kept connection stays with one process, however busy. A new one goes to whichever is free.
