@@ -75,3 +75,19 @@ def test_edited_lessons_still_run_and_pass_after_an_update(release, stored, ever
     assert {
         name: checks[name] for name in release["exercises"] if "Passed." not in checks[name]
     } == {}
+
+
+@pytest.mark.parametrize(
+    ("module", "names"),
+    {
+        "cli.files": "files_under lesson_paths notebook_bytes read_notebook write_atomically",
+        "cli.kernel": "execute retrying_start",
+        "cli.links": "is_relative relink",
+        "documents.progress": "with_progress",
+        "progress": "DamagedProgress enclosing_working_copy read_passes record_pass",
+        "providers.local_embeddings": "LocalEmbeddings",
+    }.items(),
+)
+def test_a_module_that_moved_is_still_where_it_was_released(module, names):
+    released = import_module(f"course_utils.{module}")
+    assert [name for name in names.split() if not callable(getattr(released, name, None))] == []
