@@ -114,13 +114,13 @@ def test_a_chinese_system_is_told_once_how_to_switch(monkeypatch, capsys):
 
 
 def test_jupyterlab_has_menus_in_every_language(tmp_path):
-    from jupyterlab_server.translation_utils import get_installed_language_pack_locales
+    from jupyterlab_server.translation_utils import get_language_packs
 
     write_lab_settings(tmp_path, "zh")
     settings = json.loads((tmp_path / "overrides.json").read_bytes())
     assert settings["@jupyterlab/translation-extension:plugin"] == {"locale": "zh_CN"}
     locales = {language.language_facts(code)["locale"] for code in language.languages()[1:]}
-    assert locales <= set(get_installed_language_pack_locales()[0])
+    assert locales <= set(get_language_packs()[0])
 
 
 @pytest.mark.parametrize("kept", [0, 3, 20, 5000, -10, None])
