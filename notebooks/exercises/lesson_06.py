@@ -147,7 +147,7 @@ def sturdy_search(build: Callable[..., Any]) -> None:
         down = [name for name, topics in case.items() if topics is None]
         titles = sorted({f"{query} {topic}" for topics in case.values() for topic in topics or []})
         when = _("I searched {case} for {query!r}, with {down} down.").format(
-            case=list(case), query=query, down=down or "none"
+            case=list(case), query=query, down=down or _("none")
         )
         expect(got.get("titles"), titles, when, _("Give every source's titles, sorted, once each."))
         expect(

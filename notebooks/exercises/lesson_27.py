@@ -45,7 +45,7 @@ async def patient_stack(build: Callable[..., Any]) -> None:
         try:
             return asked, (await run_agent(agent, "Hello?"))["messages"][-1].text
         except ConnectionError:
-            return asked, "an error is raised"
+            return asked, _("an error is raised")
 
     for failures in range(5):
         asked, ending = await trial(failures)
@@ -59,7 +59,7 @@ async def patient_stack(build: Callable[..., Any]) -> None:
         )
         expect(
             ending,
-            "Hello!" if failures < 4 else "an error is raised",
+            "Hello!" if failures < 4 else _("an error is raised"),
             _("{when} The result:").format(when=when),
         )
 

@@ -6,6 +6,7 @@ from concierge.loopback import serve
 from concierge.service.app import create_app
 from concierge.service.sqlite import open_sqlite
 from course_utils import chat_model, embeddings
+from course_utils.classroom.hand_in import read_hand_in
 from course_utils.cli import main
 from course_utils.documents.index import load_index
 from course_utils.passes import read_passes, record_pass
@@ -18,6 +19,13 @@ def test_progress_survives_an_update_and_a_new_pass(stored, monkeypatch, capsys)
     record_pass("lesson_01", "final_answer")
     passes = {"lesson_00": ["stay_price"], "lesson_01": ["final_answer"]}
     assert read_passes(stored / "my-course") == passes
+
+
+def test_progress_is_handed_in_whole(stored, monkeypatch):
+    monkeypatch.chdir(stored / "my-course")
+    assert main(["hand-in", "Mei"]) == 0
+    record = read_hand_in(stored / "my-course/hand-in-Mei.json").record
+    assert (record.passed, record.effort) == ({"lesson_00": ["stay_price"]}, {})
 
 
 def test_a_saved_index_is_searched(stored):
