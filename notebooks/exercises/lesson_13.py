@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from inspect import signature
 from typing import Any
+from uuid import uuid4
 
 from langgraph.store.memory import InMemoryStore
 from pydantic import BaseModel
@@ -18,13 +20,22 @@ class _Memory(BaseModel):
 
 @exercise(
     hints=[
-        N_('result["response_metadata"] has one dictionary for each response, in the same order.'),
-        N_('Only a patched record has a "json_doc_id" there. It is the key to write it under.'),
+        N_('Only a patched record has a "json_doc_id". Treat patches and new records separately.'),
+        N_(
+            "Before you save a new record, search the namespace and compare the texts. The same "
+            "fact can also come twice in one result."
+        ),
     ],
     solution="""
-    def save_results(store: BaseStore, namespace: tuple[str, ...], result: dict) -> None:
+    def save_results(
+        store: BaseStore, namespace: tuple[str, ...], result: dict, locked: set[str]
+    ) -> None:
         for memory, about in zip(result["responses"], result["response_metadata"], strict=True):
-            store.put(namespace, about.get("json_doc_id", str(uuid4())), memory.model_dump())
+            if key := about.get("json_doc_id"):
+                if key not in locked:
+                    store.put(namespace, key, memory.model_dump())
+            elif not store.search(namespace, filter={"text": memory.text}):
+                store.put(namespace, str(uuid4()), memory.model_dump())
     """,
 )
 def one_record(save_results: Callable[..., Any]) -> None:
@@ -32,25 +43,51 @@ def one_record(save_results: Callable[..., Any]) -> None:
     held = {"seat": "I prefer a window seat.", "home": "I live in Porto."}
     for key, text in held.items():
         store.put(namespace, key, {"text": text})
-    inserted: list[str] = []
+    # An answer in a learner's older notebook has no `locked`, and was asked only for the keys.
+    takes_locked = len(signature(save_results).parameters) > 3
+
+    def save(records: list[tuple[str | None, str]], locked: set[str]) -> list[str]:
+        """Hand over (patched key or None, text) pairs as trustcall does; return the texts held."""
+        result = {
+            "responses": [_Memory(text=text) for _key, text in records],
+            "response_metadata": [
+                {"id": f"call_{uuid4().hex}"} | ({"json_doc_id": key} if key else {})
+                for key, _text in records
+            ],
+        }
+        save_results(store, namespace, result, *([locked] if takes_locked else []))
+        return sorted(item.value["text"] for item in store.search(namespace, limit=100))
+
     for key, patched, new in [
         ("seat", "I prefer an aisle seat.", ["I like tea.", "I like jazz."]),
         ("home", "I live in Faro.", ["I like figs."]),
     ]:
-        about = [{"id": f"call_{key}_{number}"} for number in range(len(new) + 1)]
-        about[-1]["json_doc_id"] = key
-        responses = [_Memory(text=text) for text in [*new, patched]]
-        save_results(store, namespace, {"responses": responses, "response_metadata": about})
-        held[key] = patched
-        inserted += new
+        held |= {key: patched} | {text: text for text in new}
         expect(
-            sorted(item.value["text"] for item in store.search(namespace, limit=100)),
-            sorted([*held.values(), *inserted]),
+            save([*((None, text) for text in new), (key, patched)], set()),
+            sorted(held.values()),
             _("I saved a patch to the record {key!r}, and {count} new.").format(
                 key=key, count=len(new)
             ),
             _("A patched record goes under its old key, and each new one under a key of its own."),
         )
+    if not takes_locked:
+        return
+    for new in (["I like tea."], ["I like art.", "I like art."]):
+        held[new[0]] = new[0]
+        expect(
+            save([(None, text) for text in new], set()),
+            sorted(held.values()),
+            _("The model's new records were {texts}.").format(texts=new),
+            _("Each text should be in the store once."),
+        )
+    held["seat"] = "I prefer a front seat."
+    expect(
+        save([("home", "I live in Oslo."), ("seat", held["seat"])], {"home"}),
+        sorted(held.values()),
+        _("I locked 'home', and the model patched both 'home' and 'seat'."),
+        _("Ignore the patch to a locked record, and still save the rest."),
+    )
 
 
 @exercise(

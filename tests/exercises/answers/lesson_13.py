@@ -1,7 +1,10 @@
 WRONG = {
     "one_record": [
-        ('about.get("json_doc_id", str(uuid4()))', 'about["id"]', "under its old key"),
+        ('about.get("json_doc_id")', 'about["id"]', "under its old key"),
         ("str(uuid4())", '"new"', "a key of its own"),
+        ('not store.search(namespace, filter={"text": memory.text})', "True", "in the store once"),
+        ("key not in locked", "True", "I live in Oslo."),
+        ("key not in locked", "not locked", "still save the rest"),
     ],
     "merged_profile": [
         ("elif value is not None", "elif value", "{'pets': 0}"),
@@ -16,6 +19,17 @@ WRONG = {
 
 RIGHT = {
     "one_record": [
+        """
+        def save_results(store, namespace, result, locked):
+            texts = {item.value["text"] for item in store.search(namespace, limit=100)}
+            for memory, about in zip(result["responses"], result["response_metadata"]):
+                key = about.get("json_doc_id")
+                if key in locked or (key is None and memory.text in texts):
+                    continue
+                texts.add(memory.text)
+                store.put(namespace, key or uuid4().hex, {"text": memory.text})
+        """,
+        # As in a notebook from before the exercise had `locked`.
         """
         def save_results(store, namespace, result):
             for position, about in enumerate(result["response_metadata"]):
