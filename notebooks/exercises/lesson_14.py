@@ -70,6 +70,18 @@ def newest_episodes(keep_newest: Callable[..., Any]) -> None:
             _("I wrote the keys a to l, updated c, and asked to keep {count}.").format(count=count),
             _("Go by updated_at, and look at every item."),
         )
+    size, count = 1203, 1200
+    for number in range(size):
+        store.put(namespace, str(number), {"text": "Pack."})
+    keep_newest(store, namespace, count)
+    expect(
+        len(store.search(namespace, limit=size)),
+        count,
+        _("I wrote {size} items, asked to keep {count}, and counted what is left.").format(
+            size=size, count=count
+        ),
+        _("Any fixed limit can be too small. Read page by page, as everything_under does."),
+    )
 
 
 @exercise(

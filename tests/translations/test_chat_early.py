@@ -51,7 +51,8 @@ async def test_lesson_9_remembers_on_one_thread_only():
 
 
 async def test_lesson_14_remembers_across_threads_and_asks_before_erasing():
-    introduce, taxi, visa, ask_home, remove_taxi, ask_tasks, forget = suggested(14)
+    introduce, taxi, visa, ask_home, ask_tasks, *orders, ask_again, forget = suggested(14)
+    change_taxi, finish_visa, remove_ticket = orders
     lesson = run_lesson(14, through="46aa7d4a")[0]
     you = lesson.Traveller("you")
     box = open_box(lesson.complete, you)
@@ -63,8 +64,12 @@ async def test_lesson_14_remembers_across_threads_and_asks_before_erasing():
 
     await box.act({"do": "new"})
     assert "南京" in await send(box, ask_home)
-    await send(box, remove_taxi)
-    assert await send(box, ask_tasks) == f"- {visa}"
+    assert set((await send(box, ask_tasks)).splitlines()) == {f"- {taxi}", f"- {visa}"}
+    await send(box, change_taxi)
+    await send(box, finish_visa)
+    assert await send(box, ask_tasks) == "- 我需要买火车票。"
+    await send(box, remove_ticket)
+    assert await send(box, ask_again) == "You have no open tasks."
 
     await send(box, forget)
     assert lesson.store.search(("travellers", "you"))

@@ -2,6 +2,8 @@ WRONG = {
     "newest_episodes": [
         ("items.sort(key=lambda item: item.updated_at, reverse=True)", "items.reverse()", "keep 3"),
         ("everything_under(store, namespace)", "store.search(namespace)", "every item"),
+        ("everything_under(store, namespace)", "store.search(namespace, limit=100)", "fixed limit"),
+        ("everything_under(store, namespace)", "store.search(namespace, limit=1000)", "1203 items"),
     ],
     "full_erasure": [
         (

@@ -1,7 +1,7 @@
 """Lesson 14's assistant changes only the task that is named, and erases only on a yes."""
 
 import pytest
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from langgraph.types import Command
 
 from tools.lesson_code import run_lesson
@@ -72,6 +72,14 @@ def test_the_same_thread_then_lists_only_open_tasks(lesson, ana, said, left, cap
     lesson.say(lesson.complete, ana, ana.user_id, "List my to-dos.")
     listed = [line[2:] for line in capsys.readouterr().out.splitlines() if line.startswith("- ")]
     assert listed == [task for task, done in left.items() if not done]
+
+
+@pytest.mark.parametrize(
+    "said", ["签证还没办好。", "签证没办好了。", "签证办好了吗？", "不要移除签证任务。"]
+)
+def test_a_chinese_denial_or_question_changes_no_task(lesson, said):
+    prompt = SystemMessage("Open tasks:\n- 我需要办签证。\n\nFinished tasks:")
+    assert not isinstance(lesson.read_the_list([prompt, HumanMessage(said)], []), AIMessage)
 
 
 @pytest.mark.parametrize(("answer", "left"), [(True, 0), (False, 2), ("no", 2)])
