@@ -27,6 +27,24 @@ def test_create_agent_does_not_run_a_finished_sibling_tool_again():
     assert lesson.charges == [200]
 
 
+@pytest.mark.parametrize(
+    ("cell", "name", "args"),
+    [
+        ("18d6d0b8", "book_hotel", {"city": "Chengdu", "nights": 0}),
+        ("cd045548", "get_weather", {"city": "Chengdu"}),
+    ],
+)
+def test_a_model_that_loops_without_pausing_is_stopped(cell, name, args):
+    lesson, _ = run_lesson(15, through=cell)
+    lesson.model.stand_in = lambda messages, tools: AIMessage(
+        "", tool_calls=[{"name": name, "args": args, "id": None}]
+    )
+    config = {**lesson.thread("loop"), "recursion_limit": 40}
+    messages = lesson.concierge.invoke(lesson.request, config)["messages"]
+    assert sum(message.type == "tool" for message in messages) == 5
+    assert "limit" in messages[-1].text
+
+
 def test_a_bad_edit_leaves_the_tools_question_open():
     lesson, _ = run_lesson(15, through="18d6d0b8")
     paused = lesson.thread("first try")
