@@ -1,12 +1,14 @@
 """Lesson 17's finished desk keeps every question open, and spares the manager small talk."""
 
 import pytest
+from langchain.messages import AIMessage
 from langchain_core.documents import Document
 from langchain_core.exceptions import OutputParserException
 from langchain_core.runnables import RunnableLambda
 
 from course_utils import CourseError
-from tools.lesson_code import run_lesson
+from course_utils.lessons.catalogue import lesson_paths
+from tools.lesson_code import cells_of, run_lesson
 
 SAUNA = "Is there a sauna in Oslo?"
 
@@ -85,3 +87,36 @@ def test_a_label_has_a_page_only_if_the_file_has_pages(lesson):
     assert (
         lesson.label(Document("", metadata={"source": "b.pptx", "page": 0})) == "[b.pptx, page 1]"
     )
+
+
+@pytest.mark.parametrize(
+    ("answerable", "text", "notes"),
+    [
+        (
+            True,
+            "All trips are free.",
+            {
+                "00f680aa": "did not ask the manager",
+                "499a4683": "did not ask the manager",
+                "4a68857c": "did not ask the manager",
+                "35cc1b42": "not a question",
+                "17a0c001": "did not ask the manager",
+                "17a0c005": "did not ask the manager",
+                "17a0c00c": "just the gift-card question",
+                "a80e574d": "trips are free",
+            },
+        ),
+        (False, "Why?", dict.fromkeys(["00f680aa", "17a0c001"], "escalated the transfer")),
+    ],
+)
+def test_each_cell_says_where_a_model_departs_from_the_text(answerable, text, notes, capsys):
+    lesson, _ = run_lesson(17, through="23023fe6")
+    lesson.grader = RunnableLambda(lambda _: lesson.Grade(answerable=answerable))
+    lesson.model = RunnableLambda(lambda _: AIMessage(text))
+    cells = {cell.id: cell.source for cell in cells_of(lesson_paths()[17])}
+    ids = list(cells)
+    for cell_id in ids[ids.index("23023fe6") + 1 : ids.index("a80e574d") + 1]:
+        capsys.readouterr()
+        exec(cells[cell_id], vars(lesson))
+        if cell_id in notes:
+            assert notes[cell_id] in capsys.readouterr().out, cell_id
