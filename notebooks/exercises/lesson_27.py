@@ -88,7 +88,8 @@ async def hidden_phones(build: Callable[..., Any]) -> None:
         model = model_passing("", sent=sent)
         agent = create_agent(model, [read_booking], middleware=[build()])
         await run_agent(agent, text if source == "human" else "Read my booking.")
-        return " ".join(message.text for message in sent if message.type == source)
+        # The model is called twice, and is sent the traveller's message both times.
+        return " ".join(dict.fromkeys(message.text for message in sent if message.type == source))
 
     for source, leaked in (
         ("human", _("The model read a phone number in the traveller's message: {got}")),

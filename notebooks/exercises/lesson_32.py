@@ -23,7 +23,8 @@ from course_utils.language import N_, _
     ],
     solution="""
         def approver_of(pause: dict) -> str:
-            total = sum(days_in(request["args"]) for request in pause["action_requests"])
+            lengths = [days_in(request["args"]) for request in pause["action_requests"]]
+            total = sum(days for days in lengths if days > 0)  # swapped dates must not lower it
             return "director" if total > 10 else "manager"
     """,
 )
@@ -37,12 +38,14 @@ def long_leave(approver_of: Callable[[dict[str, Any]], str]) -> None:
     ]:
         days = [{"first_day": f"2027-05-{a:02}", "last_day": f"2027-05-{b:02}"} for a, b in spans]
         pause = {"action_requests": [{"name": "request_leave", "args": args} for args in days]}
-        lengths = " and ".join(str(last - first + 1) for first, last in spans)
-        expect(
-            approver_of(pause),
-            role,
-            _("One pause asked for {lengths} days.").format(lengths=lengths),
-        )
+        lengths = [last - first + 1 for first, last in spans]
+        if len(lengths) == 1:
+            about = _("One pause asked for {days} days.").format(days=lengths[0])
+        else:
+            about = _("One pause asked for {first} and {second} days.").format(
+                first=lengths[0], second=lengths[1]
+            )
+        expect(approver_of(pause), role, about)
 
 
 @dataclass
