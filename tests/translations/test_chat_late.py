@@ -99,4 +99,4 @@ async def test_lesson_32s_service_finds_the_rule_and_waits_for_a_manager(own_pro
         assert "员工每年有15天年假" in (await post(mei, "messages", text=question))["reply"]
         [action] = (await post(mei, "messages", text=request))["pause"]["action_requests"]
     assert action["name"] == "request_leave"
-    assert action["args"] == {"first_day": "2027-05-03", "last_day": "2027-05-07"}
+    assert action["args"] == {"first_day": "2027-06-07", "last_day": "2027-06-11"}

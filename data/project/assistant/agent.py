@@ -38,7 +38,7 @@ def shelf(kind: str, context: Context) -> tuple[str, str]:
 
 @tool
 async def remember(fact: str, runtime: ToolRuntime[Context]) -> str:
-    """Remember a fact about the user, for later conversations."""
+    """Remember a fact about the user, for later conversations. 记住用户的情况。"""
     assert runtime.store
     key = sha256(fact.encode()).hexdigest()
     await runtime.store.aput(shelf("facts", runtime.context), key, {"fact": fact})
@@ -47,7 +47,7 @@ async def remember(fact: str, runtime: ToolRuntime[Context]) -> str:
 
 @tool
 async def request_leave(first_day: date, last_day: date, runtime: ToolRuntime[Context]) -> str:
-    """Request leave for the user, from a first day to a last day."""
+    """Request leave for the user, from a first day to a last day. 申请休假、请假。"""
     assert runtime.store
     if last_day < first_day:
         return "Nothing was filed: the last day is before the first."
@@ -73,7 +73,7 @@ def build_agent(
 ) -> CompiledStateGraph[Any, Any, Any, Any]:
     @tool
     def search_documents(query: str) -> str:
-        """Search the documents for the answer to a question about the rules."""
+        """Search the documents for the answer to a question about the rules. 查询规定。"""
         return "\n\n".join(library.search(query)) or "No passage matches."
 
     middleware: list[Any] = [
