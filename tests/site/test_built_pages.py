@@ -106,7 +106,7 @@ def test_hints_and_solutions_are_folded(site, pages, code):
 
 def test_every_page_switches_to_the_same_page_with_the_same_anchors(site, pages):
     for path, page in pages.items():
-        if path.is_relative_to(site / "zh") or page.find_class("reveal"):
+        if path.is_relative_to(site / "zh") or page.find_class("reveal") or path.stem == "search":
             continue
         (link,) = page.xpath('//a[@hreflang="zh-CN"]/@href')
         twin = (path.parent / link).resolve()

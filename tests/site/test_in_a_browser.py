@@ -2,6 +2,8 @@
 
 import pytest
 
+from course_utils.language import _, speaking
+from course_utils.lessons.catalogue import lessons
 from tests.site.conftest import BUILT_SITE
 
 pytestmark = BUILT_SITE
@@ -28,7 +30,9 @@ def test_search_finds_a_name_and_an_errors_text(page, site, home):
 def test_search_finds_chinese(page, site):
     assert {"09_short_term_memory", "glossary"} <= set(search(page, site, "zh", "检查点"))
     assert "glossary" in search(page, site, ".", "检查点")
-    assert search(page, site, "zh", "状态与归约器")[0] == "04_state_and_reducers"
+    with speaking("zh"):
+        title = _(lessons()[4].title)  # several words, with no space between them
+    assert search(page, site, "zh", title)[0] == "04_state_and_reducers"
     assert search(page, site, "zh", "木琴演奏") == []
 
 
@@ -60,9 +64,9 @@ def test_light_and_dark(page, site):
 @pytest.mark.parametrize("home", [".", "zh"])
 def test_pages_fit_a_phone_and_their_pictures_load(page, site, home):
     page.set_viewport_size({"width": 360, "height": 740})
-    lessons = sorted((site / home).glob("notebooks/*.html"))[::4]
+    some = sorted((site / home).glob("notebooks/*.html"))[::4]
     others = ["index", "README", "slides/index", "docs/troubleshooting", "docs/helpers"]
-    for path in [*lessons, *(site / home / f"{name}.html" for name in others)]:
+    for path in [*some, *(site / home / f"{name}.html" for name in others)]:
         page.goto(path.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         assert page.evaluate("[...document.images].every((image) => image.naturalWidth)"), path

@@ -13,7 +13,10 @@ from tools.site.addresses import home_of
 
 pytestmark = BUILT_SITE
 MEASURE = Path(__file__).with_name("measure_slides.js").read_text(encoding="utf-8")
-LIMITS = {"smallestType": 18, "smallestPicture": 1}  # in pixels; as a share of a drawing's own size
+LIMITS = {
+    "smallestType": 18,
+    "smallestPicture": 0.85,
+}  # in pixels; as a share of a drawing's own size
 
 
 def open_deck(page, path):

@@ -38,6 +38,13 @@ def is_chat_box(output: Output) -> bool:
     return "course-chat-closed" in text(output.get("data", {}).get("text/html", ""))
 
 
+def listing(output: Output) -> str:
+    """Return the Python source that an output shows, if that is all it is."""
+    shown = text(output.get("data", {}).get("text/markdown", "")).strip()
+    found = re.fullmatch(r"```python\n(.*)```", shown, re.DOTALL)
+    return found[1] if found else ""
+
+
 def output_html(output: Output, code: str) -> str:
     """Return the richest form of an output of `code`; nothing, for a widget's empty view."""
     data = {kind: text(value) for kind, value in output.get("data", {}).items()}

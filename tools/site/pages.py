@@ -12,7 +12,7 @@ from course_utils.lessons.edition import Edition
 from course_utils.lessons.standing import CHECK
 from course_utils.paths import COURSE_ROOT
 from tools.site.addresses import Links
-from tools.site.outputs import output_html, text
+from tools.site.outputs import listing, output_html, text
 
 
 def page(name: str, edition: Edition, links: Links) -> str:
@@ -37,9 +37,14 @@ def raw(html: str) -> str:
 def code_cell(cell: Mapping[str, Any]) -> Iterator[str]:
     source = text(cell["source"])
     yield fenced("python", source)
-    if shown := "\n".join(output_html(output, source) for output in cell["outputs"]).strip():
-        label = escape(_("Output"))
-        yield raw(f'<div class="output" role="group" aria-label="{label}">{shown}</div>')
+    if cell["outputs"]:
+        yield raw(f'<div class="output" role="group" aria-label="{escape(_("Output"))}">')
+        for output in cell["outputs"]:
+            if shown := listing(output):
+                yield fenced("python", shown)
+            elif shown := output_html(output, source):
+                yield raw(shown)
+        yield raw("</div>")
 
 
 def _cell(cell: Mapping[str, Any], name: str, links: Links) -> Iterator[str]:

@@ -19,11 +19,12 @@ def predictions(section: Section) -> list[Step]:
 
 
 def chosen_steps(section: Section) -> list[Step]:
-    """The predictions, the lesson's main result, the claim's own cell, and what those build on."""
+    """The predictions, the lesson's main result, the claim's smallest cell, and what those build on."""
     steps = [item for item in section.items if isinstance(item, Step) and item.length]
     chosen = predictions(section)
     results = [s for s in steps if s not in chosen and not all(map(is_graph, s.outputs))]
-    # Of the small cells, the first shows the claim; later ones tend to show its exceptions.
+    chosen += sorted(results, key=lambda step: step.length)[:1]
+    # The smallest cell is often a follow-up, which makes no sense without the first small one.
     chosen += sorted(results, key=lambda step: max(step.length, SMALL))[:1]
     chosen += [step for step in steps if step.is_main_result]
     if not chosen:

@@ -9,10 +9,13 @@ from typing import Any
 from course_utils.language import ENGLISH
 from course_utils.lessons.edition import Edition
 from tools.site.addresses import Links, deck_of
-from tools.site.outputs import Output, markdown, plain, text
+from tools.site.outputs import Output, listing, markdown, plain, text
 from tools.site.slides.sentences import sentences
 
-BANNER = re.compile(r"(\w+: offline \(.*\)\s*)+")  # names the model, and is no result
+LEFT_OUT = re.compile(r"(import|from) |note_unless\(")
+NOT_TO_BE_READ = re.compile(r"can skip(?! how)|need not study|without reading")
+MOVING_ON = re.compile(r"(Now|Next|Here (is|are)|Let|Suppose|The next|Before you)\b")
+BANNER = re.compile(r"(?m)^\w+: offline \(.*\)\n")  # names the model, and is no result
 
 
 @dataclass(eq=False)
@@ -20,6 +23,7 @@ class Prose:
     kind: str  # heading, paragraph, picture, table, bullet_list, ...
     text: str
     asks: bool = False  # for a prediction about the code that follows
+    moves_on: bool = False  # from its first word, so it does not explain the result before it
 
 
 @dataclass
@@ -29,17 +33,21 @@ class Cell:
 
     def paragraphs(self) -> list[str]:
         """The code between top-level blank lines, without imports and `note_unless`."""
-        lines = dict(enumerate(self.source.split("\n"), 1))
-        starts = set()
-        for statement in ast.parse(self.source).body:
-            span = range(statement.lineno, (statement.end_lineno or 0) + 1)
-            if re.match(r"(import|from) |note_unless\(", lines.get(span[0], "")):
-                lines = {number: line for number, line in lines.items() if number not in span}
-            starts |= set(span)
-        kept = "\n".join(
-            line if line or number in starts else "\0" for number, line in lines.items()
-        )
-        return [part.strip("\n") for part in kept.split("\0") if part.strip()]
+        lines, statements = self.source.split("\n"), ast.parse(self.source).body
+        kept = [s for s in statements if not LEFT_OUT.match(lines[s.lineno - 1])]
+        if "note_unless(" in self.source and any(isinstance(s, ast.Expr) for s in kept):
+            while isinstance(kept[-1], ast.Assign):  # worked out for the note alone
+                kept.pop()
+        for statement in statements:
+            for at in range(statement.lineno - 1, statement.end_lineno or 0):
+                # Marked, so that only a blank line between statements ends a paragraph.
+                lines[at] = (lines[at] or "\0") if statement in kept else ""
+        parts = re.split(r"\n{2,}", "\n".join(lines).strip("\n"))
+        return [part.replace("\0", "") for part in parts if part]
+
+    @property
+    def is_recording(self) -> bool:
+        return self.source.startswith("show_recording(")
 
 
 @dataclass(eq=False)
@@ -72,16 +80,24 @@ def read(name: str, code: str) -> list[Section]:
     """Return a lesson's opening, and then a section for each second-level heading."""
     english = {cell["id"]: cell for cell in Edition(ENGLISH).notebook(name)["cells"]}
     sections: list[Section] = []
-    links = Links(code)
+    links, skipping = Links(code), False
     for cell in Edition(code).notebook(name)["cells"]:
         if cell["cell_type"] == "code":
-            _add_code(sections[-1].items, cell)
+            skipping = skipping and not cell["outputs"]
+            items = sections[-1].items
+            if not (items and isinstance(step := items[-1], Step)):
+                items.append(step := Step())
+            step.cells += [] if skipping else _cells(cell)
+            step.is_main_result |= "main-result" in cell["metadata"].get("tags", [])
             continue
         originals = list(_blocks(text(english[cell["id"]]["source"])))
         blocks = list(_blocks(links.rewrite(text(cell["source"]), name, deck_of(name))))
         if [b.kind for b in blocks[: len(originals)]] == [b.kind for b in originals]:
             blocks = blocks[: len(originals)]  # the rest is advice for this edition's readers
         blocks[-1].asks = _asks(originals[-1])
+        blocks[-1].moves_on = bool(MOVING_ON.match(originals[-1].text))
+        if any(block.kind == "heading" for block in originals) or not skipping:
+            skipping = any(NOT_TO_BE_READ.search(block.text) for block in originals[-2:])
         headings = (block.text for block in originals if block.kind == "heading")
         for block in blocks:
             original = next(headings, block.text) if block.kind == "heading" else ""
@@ -92,13 +108,12 @@ def read(name: str, code: str) -> list[Section]:
     return sections
 
 
-def _add_code(items: list[Prose | Step], cell: Mapping[str, Any]) -> None:
-    step = items[-1] if items and isinstance(items[-1], Step) else Step()
-    if not step.cells:
-        items.append(step)
-    outputs = [output for output in cell["outputs"] if not BANNER.fullmatch(plain(output))]
-    step.cells.append(Cell(text(cell["source"]), outputs))
-    step.is_main_result |= "main-result" in cell["metadata"].get("tags", [])
+def _cells(cell: Mapping[str, Any]) -> list[Cell]:
+    outputs = [{"text": BANNER.sub("", plain(o))} if "text" in o else o for o in cell["outputs"]]
+    outputs = [output for output in outputs if plain(output).strip()]
+    if outputs and all(map(listing, outputs)):  # the file matters, not the code that shows it
+        return [Cell(listing(output), []) for output in outputs]
+    return [Cell(text(cell["source"]), outputs)]
 
 
 def _blocks(source: str) -> Iterator[Prose]:

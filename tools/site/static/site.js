@@ -3,9 +3,10 @@ if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = f
 
 // Sphinx ranks any heading alike. Put first the page that has the query in its own title.
 const query = new URLSearchParams(location.search).get("q")?.trim().toLowerCase();
-if (query && window.Scorer) {
+document.addEventListener("DOMContentLoaded", () => {
+  if (!query || !window.Scorer) return;
   Scorer.score = ([, title, , , score]) => score + 10 * title.toLowerCase().includes(query);
-}
+});
 
 // Headings have the same anchors in every language, so the switch keeps the reader's place.
 document.querySelectorAll("a[hreflang]").forEach((link) =>

@@ -6,21 +6,39 @@ const SIZES = [26, 24, 22, 20, 19, 18]; // of code, in pixels; prose is larger
 const blocksOf = (slide) => [...slide.querySelectorAll(".block")];
 const is = (block, kinds) => block?.matches(kinds);
 
-function arrange(slide, blocks, size, cut) {
-  const [left, right] = slide.querySelectorAll(".column");
-  left.replaceChildren(...blocks.slice(0, cut));
-  right.replaceChildren(...blocks.slice(cut));
-  slide.style.setProperty("--size", `${size}px`);
-  return [left.parentNode, left, right, ...slide.querySelectorAll("pre")].every(
+const fits = (slide) =>
+  [...slide.querySelectorAll(".body, .column, .block pre")].every(
     (box) => box.scrollWidth <= box.clientWidth && (is(box, "pre") || box.scrollHeight <= box.clientHeight),
   );
+
+// Moving a block makes the browser measure its text again, so one that is in place stays.
+function put(column, blocks) {
+  [...column.children].filter((block) => !blocks.includes(block)).forEach((block) => block.remove());
+  blocks.forEach((block, at) => column.children[at] === block || column.insertBefore(block, column.children[at]));
+}
+
+function arrange(slide, blocks, size, cut) {
+  const [left, right] = slide.querySelectorAll(".column");
+  put(left, blocks.slice(0, cut));
+  put(right, blocks.slice(cut));
+  left.parentNode.classList.toggle("beside", cut < blocks.length);
+  for (const column of [left, right]) column.classList.toggle("rigid", !!column.querySelector(".code, .picture"));
+  slide.style.setProperty("--size", `${size}px`);
+  return fits(slide);
+}
+
+// Where one long line keeps the code small, the prose need not be.
+function enlargeProse(slide) {
+  slide.style.setProperty("--prose", "26px");
+  if (!fits(slide)) slide.style.removeProperty("--prose");
 }
 
 function fit(slide, blocks) {
   // A second column starts where the code ends, or next to a picture.
   const cuts = [...blocks.keys()].filter(
-    (at) => at && !is(blocks[at], ".code") && (is(blocks[at - 1], ".picture") || !is(blocks[at], ".point")),
+    (at) => at && (is(blocks[at], ".output, .picture") || (is(blocks[at - 1], ".picture") && !is(blocks[at], ".code"))),
   );
+  if (arrange(slide, blocks, SIZES[0], blocks.length)) return true;
   const possible = [blocks.length, ...cuts].filter((cut) => arrange(slide, blocks, SIZES.at(-1), cut));
   return SIZES.some((size) => possible.some((cut) => arrange(slide, blocks, size, cut)));
 }
@@ -46,7 +64,7 @@ function halve(block) {
 }
 
 function layOut(slide, blocks) {
-  if (fit(slide, blocks)) return;
+  if (fit(slide, blocks)) return enlargeProse(slide);
   const next = slide.cloneNode(true);
   if (!next.querySelector(".prediction")) next.querySelector(".lead")?.remove();
   slide.after(next);
@@ -91,7 +109,6 @@ addEventListener("load", () => {
     center: false,
     controls: false,
     hash: true,
-    hashOneBasedIndex: true,
     slideNumber: "c/t",
     transition: "none",
     scrollActivationWidth: null,
