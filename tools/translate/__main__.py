@@ -36,7 +36,8 @@ def chosen(edition: Edition, names: tuple[str, ...]) -> list[str]:
 
 def main(words: list[str]) -> int:
     verb = words.pop(0) if words[:1] in (["update"], ["compile"], ["accept"]) else "list"
-    names, found = tuple(words or [""]), []
+    names = tuple(words or [""])
+    found: list[str] = []
     if {"-h", "--help"} & set(words) or (verb == "accept" and not words):
         print(__doc__)
         return int(verb == "accept")
