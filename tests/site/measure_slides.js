@@ -1,7 +1,8 @@
-// Shows each slide with its answer, and lists what is outside its place or too small to read.
-({ smallestType, smallestPicture }) =>
-  Reveal.getSlides().flatMap((slide, index) => {
-    Reveal.slide(index, 0, 0);
+// Lists what is outside its place or too small to read. A hidden answer is measured too.
+({ smallestType, smallestPicture }) => {
+  // All at once, each where it is shown: that is several times as fast as turning to each.
+  Reveal.getSlides().forEach((slide) => (slide.style.display = "block"));
+  return Reveal.getSlides().flatMap((slide, index) => {
     const faults = new Set();
     const footer = slide.querySelector("footer").getBoundingClientRect();
     const check = (box) => {
@@ -26,4 +27,5 @@
       if (!(scale >= (image.src.startsWith("data:image/svg") ? smallestPicture : 0.5))) faults.add("has a small picture");
     }
     return [...faults].map((fault) => `${index + 1} ${fault}`);
-  })
+  });
+}

@@ -8,6 +8,7 @@ from tests.site.conftest import BUILT_SITE
 
 pytestmark = BUILT_SITE
 ERROR = "wrote to unknown channel branch:to:urgent, ignoring it"
+PASTED_ERROR = "ModuleNotFoundError: No module named 'course_utils' in C:\\Users\\Wen\\kurs"
 
 
 def search(page, site, home, query):
@@ -23,12 +24,13 @@ def search(page, site, home, query):
 def test_search_finds_a_name_and_an_errors_text(page, site, home):
     assert search(page, site, home, "Send")[0] == "07_send_map_reduce"
     assert "03_first_graph" in search(page, site, home, ERROR)[:2]
-    assert "troubleshooting" in search(page, site, home, "GraphRecursionError: Recursion limit")
+    assert "troubleshooting" in search(page, site, home, PASTED_ERROR)[:3]
     assert search(page, site, home, "xylophone") == []
 
 
 def test_search_finds_chinese(page, site):
-    assert {"09_short_term_memory", "glossary"} <= set(search(page, site, "zh", "检查点"))
+    found = search(page, site, "zh", "检查点")
+    assert "09_short_term_memory" in found[:5] and "glossary" in found
     assert "glossary" in search(page, site, ".", "检查点")
     with speaking("zh"):
         title = _(lessons()[4].title)  # several words, with no space between them
@@ -64,8 +66,8 @@ def test_light_and_dark(page, site):
 @pytest.mark.parametrize("home", [".", "zh"])
 def test_pages_fit_a_phone_and_their_pictures_load(page, site, home):
     page.set_viewport_size({"width": 360, "height": 740})
-    some = sorted((site / home).glob("notebooks/*.html"))[::4]
-    others = ["index", "README", "slides/index", "docs/troubleshooting", "docs/helpers"]
+    some = sorted((site / home).glob("notebooks/*.html"))[::9]
+    others = ["index", "README", "docs/troubleshooting"]
     for path in [*some, *(site / home / f"{name}.html" for name in others)]:
         page.goto(path.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path

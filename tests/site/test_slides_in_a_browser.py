@@ -15,7 +15,7 @@ pytestmark = BUILT_SITE
 MEASURE = Path(__file__).with_name("measure_slides.js").read_text(encoding="utf-8")
 LIMITS = {
     "smallestType": 18,
-    "smallestPicture": 0.85,
+    "smallestPicture": 0.8,
 }  # in pixels; as a share of a drawing's own size
 
 

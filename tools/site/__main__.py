@@ -22,7 +22,7 @@ def build(folder: Path, source_url: str = "") -> None:
     from tools.site.edition_site import build_edition
 
     print(_("Building the site and the slides..."), flush=True)
-    # A new process for each language, because an exercise's hints are translated on import.
+    # A new process for each language: Sphinx and the messages keep their language in globals.
     with tempfile.TemporaryDirectory() as draft, ProcessPoolExecutor(max_tasks_per_child=1) as pool:
         jobs = [
             pool.submit(build_edition, code, Path(draft, home_of(code)), source_url)

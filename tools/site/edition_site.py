@@ -27,9 +27,7 @@ def build_edition(code: str, site: Path, source_url: str) -> None:
             _write(source / f"{page_of(name)}.md", heading + pages.page(name, edition, links))
             names += sorted(links.files.difference(names))
         for name in links.pictures:
-            _write(
-                source / name, (edition if name.endswith(".svg") else Edition("en")).picture(name)
-            )
+            _write(source / name, edition.picture(name))
         _write(source / "index.md", front.front_page(code, source_url))
         _write(source / "slides/index.md", front.slides_page())
         generate(code, names, source, site)

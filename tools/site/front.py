@@ -60,9 +60,9 @@ def front_page(code: str, source_url: str) -> str:
         "network**."
     ).format(lessons=len(lessons()), exercises=len(course_tasks()))
     buttons = {
-        _("Read the first lesson"): f"{page_of(file_of(lessons()[0]))}.html",
-        _("Download the course"): source_url,
-        _("Slides for teachers"): "slides/index.html",
+        _("Start reading"): f"{page_of(file_of(lessons()[0]))}.html",
+        _("Download"): source_url,
+        _("Slides"): "slides/index.html",
     }
     opening = render(
         "front.html",

@@ -32,7 +32,7 @@ SETTINGS = {
     "html_theme_options": {"top_of_page_buttons": []},
     "html_static_path": [str(STATIC)],
     "html_css_files": ["site.css"],
-    "html_js_files": ["site.js"],
+    "html_js_files": ["search.js", "switch.js"],
     "html_search_language": SearchWithChinese.lang,
     "html_copy_source": False,
     "html_show_copyright": False,

@@ -38,7 +38,8 @@ def code_cell(cell: Mapping[str, Any]) -> Iterator[str]:
     source = text(cell["source"])
     yield fenced("python", source)
     if cell["outputs"]:
-        yield raw(f'<div class="output" role="group" aria-label="{escape(_("Output"))}">')
+        label = escape(_("Output"))
+        yield raw(f'<div class="output" role="group" aria-label="{label}">')
         for output in cell["outputs"]:
             if shown := listing(output):
                 yield fenced("python", shown)
@@ -57,7 +58,7 @@ def _cell(cell: Mapping[str, Any], name: str, links: Links) -> Iterator[str]:
         exercise = getattr(module, checked)
         for number, hint in enumerate(exercise.hints, 1):
             title = _("Hint {number}").format(number=number)
-            yield _folded("hint", title, raw(f"<p>{escape(hint, quote=False)}</p>"))
+            yield _folded("hint", title, raw(f"<p>{escape(_(hint), quote=False)}</p>"))
         yield _folded("solution", _("Solution"), fenced("python", exercise.solution_source))
 
 

@@ -19,7 +19,7 @@ def predictions(section: Section) -> list[Step]:
 
 
 def chosen_steps(section: Section) -> list[Step]:
-    """The predictions, the lesson's main result, the claim's smallest cell, and what those build on."""
+    """The predictions, the main result, the smallest cell, and what those build on."""
     steps = [item for item in section.items if isinstance(item, Step) and item.length]
     chosen = predictions(section)
     results = [s for s in steps if s not in chosen and not all(map(is_graph, s.outputs))]
@@ -27,8 +27,8 @@ def chosen_steps(section: Section) -> list[Step]:
     # The smallest cell is often a follow-up, which makes no sense without the first small one.
     chosen += sorted(results, key=lambda step: max(step.length, SMALL))[:1]
     chosen += [step for step in steps if step.is_main_result]
-    if not chosen:
-        return sorted(steps, key=lambda step: step.length)[:1]
+    chosen += [step for step in _new_ideas(section) if 0 < step.length <= SMALL]
+    chosen = chosen or sorted(steps, key=lambda step: step.length)[:1]
     needed: set[str] = set()
     room = MOST_SET_UP
     for step in reversed(steps):
@@ -40,6 +40,16 @@ def chosen_steps(section: Section) -> list[Step]:
         if step in chosen:
             needed |= used - defined
     return [step for step in steps if step in chosen]
+
+
+def _new_ideas(section: Section) -> list[Step]:
+    """Definitions that the text introduces with something in bold."""
+    return [
+        step
+        for before, step in pairwise(section.items)
+        if isinstance(before, Prose) and before.has_bold and isinstance(step, Step)
+        if not step.outputs
+    ]
 
 
 def _names(step: Step) -> tuple[set[str], set[str]]:

@@ -23,6 +23,7 @@ class Prose:
     kind: str  # heading, paragraph, picture, table, bullet_list, ...
     text: str
     asks: bool = False  # for a prediction about the code that follows
+    has_bold: bool = False  # a new term or a rule
     moves_on: bool = False  # from its first word, so it does not explain the result before it
 
 
@@ -95,6 +96,7 @@ def read(name: str, code: str) -> list[Section]:
         if [b.kind for b in blocks[: len(originals)]] == [b.kind for b in originals]:
             blocks = blocks[: len(originals)]  # the rest is advice for this edition's readers
         blocks[-1].asks = _asks(originals[-1])
+        blocks[-1].has_bold = "**" in originals[-1].text
         blocks[-1].moves_on = bool(MOVING_ON.match(originals[-1].text))
         if any(block.kind == "heading" for block in originals) or not skipping:
             skipping = any(NOT_TO_BE_READ.search(block.text) for block in originals[-2:])

@@ -69,13 +69,14 @@ function layOut(slide, blocks) {
   if (!next.querySelector(".prediction")) next.querySelector(".lead")?.remove();
   slide.after(next);
 
-  // Best is to cut between cells, or else before an answer, or else after the definitions.
+  // The best cuts: between cells, before an answer, after the definitions, before a result.
   // Failing those, the last slide takes all that it can.
   const natural = [
     blocks.findLastIndex((block) => is(block, ".cell-start")),
     blocks.findIndex((block) => is(block, ".fragment")),
     blocks.findLastIndex((block) => is(block, ".definition")) + 1,
-    blocks.findIndex((block) => is(block, ".output, .picture")),
+    blocks.findIndex((block) => is(block, ".output")),
+    blocks.findIndex((block) => is(block, ".picture")),
   ].filter((at) => at > 0 && at < blocks.length && fit(slide, blocks.slice(0, at)));
   const cuts = [...natural, ...[...blocks.keys()].slice(1)];
   let cut = cuts.find((at) => !is(blocks[at], ".point") && fit(next, blocks.slice(at)));
