@@ -10,10 +10,14 @@ from course_utils.paths import data_path
 NOTE = N_("Your model did something else:")
 
 
-def note_unless(as_expected: object, instead: str) -> None:
-    """Say in a line what the model did `instead`, unless it did what the lesson's text expects."""
+def note_unless(as_expected: object, instead: str, **values: object) -> None:
+    """Say in a line what the model did `instead`, unless it did what the lesson's text expects.
+
+    `values` fill its placeholders after it is translated, which an f-string would prevent.
+    """
     if not as_expected:
-        print(_(NOTE), instead and _(instead))
+        note = instead and _(instead)
+        print(_(NOTE), note.format(**values) if values else note)
 
 
 def show_recording(name: str) -> None:

@@ -36,7 +36,7 @@ class Lab:
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
+def lab(tmp_path_factory, request):
     home = tmp_path_factory.mktemp("lab")
     for plugin, settings in LAB_SETTINGS.items():
         path = home / "config/lab/user-settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
@@ -48,6 +48,7 @@ def lab(tmp_path_factory):
         "course_utils.cli",
         "lab",
         "--LabApp.extension_manager=readonly",
+        *getattr(request.module, "LAB_OPTIONS", ()),
     ]
     with running_lab(command, home, dict(os.environ)) as (info, _client):
         yield Lab(home / "my-course", info["url"], info["token"])
@@ -77,8 +78,8 @@ def run_all(lab):
 
         def open_and_run(name):
             page.goto(f"{lab.url}lab/tree/{name}?reset&token={lab.token}")
-            page.get_by_text("| Idle").wait_for()
-            page.get_by_role("menuitem", name="Run", exact=True).click()
+            page.get_by_text(re.compile(r"\| (Idle|空闲)")).wait_for()
+            page.get_by_role("menuitem", name=re.compile("^(Run|运行)$")).click()
             page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
             last_prompt = page.locator(".jp-CodeCell .jp-InputPrompt").last
             last_prompt.filter(has_text=re.compile(r"\d")).wait_for()

@@ -46,6 +46,17 @@ def assert_course_works(venv, home, lessons):
     said = run(course, "refresh", *(LESSONS[n] for n in lessons), cwd=home / "my-course", env=env)
     assert said.count(".ipynb: saved") == len(lessons)
 
+    run(course, "init", "--lang", "zh", "中文", cwd=home, env=env)
+    del env["COURSE_LANG"]
+    run(course, "refresh", LESSONS[0], cwd=home / "中文", env=env)
+    lesson = (home / "中文" / LESSONS[0]).read_text(encoding="utf-8")
+    assert "从这里开始" in lesson
+    run(course, "new", "project", cwd=home, env=env)
+    assert (home / "project/agent_service/page/languages.json").is_file()
+    del env["COURSE_MODEL"]
+    run(course, "model", "offline", cwd=home, env=env)
+    assert "COURSE_MODEL=offline" in (home / ".env").read_text(encoding="utf-8")
+
 
 def test_a_wheel_and_then_a_git_url_work_on_the_declared_dependencies(source, scratch):
     (source / "notebooks/.env").write_text("OPENAI_API_KEY=secret", encoding="utf-8")
