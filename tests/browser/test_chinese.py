@@ -1,0 +1,21 @@
+"""`course lab --lang zh` in a real JupyterLab, in a window 1024 px wide."""
+
+import pytest
+
+pytestmark = pytest.mark.full
+LAB_OPTIONS = ("--lang", "zh")
+
+
+def test_menus_prose_checks_and_links_are_chinese(lab, run_all):
+    expect = pytest.importorskip("playwright.sync_api").expect
+    page = run_all("05_streaming.ipynb")
+    page.set_viewport_size({"width": 1024, "height": 768})
+    expect(page.get_by_role("menuitem", name="文件", exact=True)).to_be_visible()
+    expect(page.locator(".jp-Notebook h1")).to_contain_text("流式输出")
+    expect(page.get_by_text("尚未开始。").first).to_be_attached()
+    assert not [
+        text for text in page.locator(".jp-RenderedMarkdown").all_inner_texts() if "**" in text
+    ]
+
+    page.get_by_role("link", name="预备知识").first.click()  # to a heading whose anchor is Chinese
+    expect(page.get_by_role("heading", name="异步与等待")).to_be_in_viewport()
