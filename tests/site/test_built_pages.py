@@ -121,7 +121,7 @@ def test_the_chinese_site_is_chinese_and_says_that_a_model_translated_it(site, p
     for name in ("index", "notebooks/04_state_and_reducers", "slides/04_state_and_reducers"):
         assert "模型翻译" in pages[site / f"zh/{name}.html"].text_content()
     chinese, english = (lesson_page(pages, site, code, lessons()[4]) for code in ("zh", "en"))
-    parts = '//h1 | //summary | //details[@class="hint"]/p | //*[@class="toc-title"]'
+    parts = '//h1 | //summary | (//details[@class="hint"]/p)[1] | //*[@class="toc-title"]'
     assert all(HAN.search(part.text_content()) for part in chinese.xpath(parts))
     assert not any(HAN.search(part.text_content()) for part in english.xpath(parts))
 

@@ -38,6 +38,12 @@ def test_search_finds_chinese(page, site):
     assert search(page, site, "zh", "木琴演奏") == []
 
 
+def test_a_result_leads_to_its_heading_with_the_words_marked(page, site):
+    search(page, site, ".", "in one step")
+    page.locator("ul.search a", has_text="Parallel branches").first.click()
+    page.locator("section:target > h2 .highlighted", has_text="step").wait_for()
+
+
 def test_the_copy_button_copies_a_cell(page, site):
     page.context.grant_permissions(["clipboard-read"])
     page.goto((site / "notebooks/04_state_and_reducers.html").as_uri())
