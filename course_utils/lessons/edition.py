@@ -10,6 +10,7 @@ import html
 import json
 import posixpath
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -102,12 +103,14 @@ class Edition(NamedTuple):
         except (OSError, ValueError):
             return []
         if name.endswith(".md"):  # read where it stands too, so its links lead from there
-            text = move_links(text, self.overlay(name), name, self._original)
+            text = move_links(text, self.overlay(name), name, partial(self._original, page=name))
         pieces = MARKER.split(text)[1:]
         rows = zip(*[iter(pieces)] * 4, strict=True)
         return [Block(cell or anchor, hash_, part.strip()) for cell, anchor, hash_, part in rows]
 
-    def _original(self, name: str) -> str:
+    def _original(self, name: str, page: str) -> str:
+        if name == page == "README.md":  # each README links to the other
+            return self.overlay(name)
         if name == self.overlay("README.md"):
             return "README.md"
         return posixpath.normpath(name.removeprefix(f"translations/{self.code}/"))

@@ -1,5 +1,6 @@
 """The command line: serve, or issue a token."""
 
+import gc
 import sys
 from contextlib import suppress
 
@@ -21,6 +22,7 @@ def main() -> None:
     if options.command == "token":
         print(issue_token(Context(options.user, options.role), secret))
     else:
+        gc.set_threshold(50_000)  # imports make many objects, and no garbage
         from concierge.service.server import serve  # slow to import
 
         serve(
