@@ -66,7 +66,8 @@ class Links:
                 self.pictures.add(self._existing(target, name))
                 return match[0]
             if self._readmes.get(target, ENGLISH) != ENGLISH:
-                readme = f"{home_of(self._readmes[target])}/README.html"
+                other = ENGLISH if self._readmes[target] == self.code else self._readmes[target]
+                readme = f"{home_of(other)}/README.html"
                 link = path_between(f"{home_of(self.code)}/{page}", readme)
             else:
                 self.files.add(self._existing(target, name))

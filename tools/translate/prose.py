@@ -44,10 +44,7 @@ def faults(edition: Edition, name: str, glossary: Glossary) -> Iterator[str]:
         else:
             found = ["not translated"] * (text == english[key] and len(text.split()) > 8)
             found += ["empty"] * (not shared.strip())
-            # The READMEs link to each other, which counts as the same link.
-            readme = f"]({edition.overlay('README.md')})"
-            theirs, ours = (t.replace(readme, "](README.md)") for t in (english[key], shared))
-            found += differences(theirs, ours, quotable) + unrendered(own)
+            found += differences(english[key], shared, quotable) + unrendered(own)
             found += glossary.in_block(english[key], shared)
         yield from (f"{key}: {fault}" for fault in found)
     for lesson in (each for each in lessons() if each.path.name == Path(name).name):
