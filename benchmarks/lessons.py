@@ -14,6 +14,7 @@ from statistics import mean, median
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
+from course_utils.language import languages
 from course_utils.lessons.catalogue import lesson_paths
 from course_utils.lessons.notebooks import read_notebook
 from course_utils.lessons.running import execute
@@ -33,9 +34,9 @@ BARS: list[tuple[str, Callable[[list[float]], float], range, float]] = [
 IMPORT_BAR = 1 / 20
 
 
-def seconds_to_run(notebook: NotebookNode) -> float:
+def seconds_to_run(notebook: NotebookNode, language: str = "") -> float:
     began = time.perf_counter()
-    execute(notebook, NOTEBOOKS, OFFLINE_SETTINGS)
+    execute(notebook, NOTEBOOKS, OFFLINE_SETTINGS | {"COURSE_LANG": language})
     return time.perf_counter() - began
 
 
@@ -62,15 +63,28 @@ def measure(lessons: list[Path], repeats: int) -> tuple[float, dict[Path, float]
     return median(floors), {path: median(runs) for path, runs in times.items()}
 
 
+def compare_languages(lessons: list[Path], repeats: int) -> None:
+    """Run each lesson in each language in turn, so that drift falls on all."""
+    totals = dict.fromkeys(languages(), 0.0)
+    for path in lessons * repeats:
+        for code in totals:
+            totals[code] += seconds_to_run(read_notebook(path), code) / repeats
+    print(*(f"{code}: {seconds:.1f} s" for code, seconds in totals.items()), sep="\n")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("numbers", nargs="*", type=int, help="lessons to time; default: all")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each; the median counts")
+    parser.add_argument("--languages", action="store_true", help="compare the editions instead")
     args = parser.parse_args()
     lessons = [p for p in lesson_paths() if not args.numbers or int(p.name[:2]) in args.numbers]
     if why_no_postgres():
         print("Lesson 23 is left out: there is no PostgreSQL with pgvector.\n")
         lessons = [path for path in lessons if path.stem != "23_postgres"]
+    if args.languages:
+        compare_languages(lessons, args.repeats)
+        return 0
 
     floor, seconds = measure(lessons, args.repeats)
     print(f"| Notebook | Seconds | Floors |\n|---|---:|---:|\n| the floor | {floor:.2f} | 1.00 |")
