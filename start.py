@@ -134,7 +134,9 @@ def install(extras: list[str]) -> None:
     wanted += [f"--extra={extra}" for extra in extras]
     step(_("Installing the pinned packages"), *uv, *redo, *wanted, env=env)
     try:
-        step(_("Installing the course"), *uv, "--no-deps", "-b", EXTRA_PINS, "-e", ".", env=env)
+        # Adding a part leaves `course` alone: it may be running, and Windows then locks it.
+        if redo or not is_installed("core"):
+            step(_("Installing the course"), *uv, "--no-deps", "-b", EXTRA_PINS, "-e", ".", env=env)
     finally:
         # Python before 3.12.4 reads this file in the system's code page, which garbles a path
         # with Chinese in it. A relative path is plain ASCII, and survives moving the folder.
@@ -143,15 +145,23 @@ def install(extras: list[str]) -> None:
     UNFINISHED.unlink()
 
 
-def set_up(extras: list[str]) -> None:
-    """Install whatever is missing. A stamp for each part records the pins that it came from."""
+def pins_digest() -> bytes:
     declared = b"".join((ROOT / name).read_bytes() for name in (PINS, EXTRA_PINS, "pyproject.toml"))
-    digest = hashlib.sha256(declared).hexdigest().encode()
-    stamps = [VENV / f"course-installed-{part}" for part in ("core", *extras)]
-    if not (PYTHON.exists() and all(s.is_file() and s.read_bytes() == digest for s in stamps)):
+    return hashlib.sha256(declared).hexdigest().encode()
+
+
+def is_installed(part: str) -> bool:
+    """A stamp for each part records the pins that it came from."""
+    stamp = VENV / f"course-installed-{part}"
+    return PYTHON.exists() and stamp.is_file() and stamp.read_bytes() == pins_digest()
+
+
+def set_up(extras: list[str]) -> None:
+    """Install whatever is missing."""
+    if not all(map(is_installed, ("core", *extras))):
         install(extras)
-        for stamp in stamps:
-            stamp.write_bytes(digest)
+        for part in ("core", *extras):
+            (VENV / f"course-installed-{part}").write_bytes(pins_digest())
 
 
 def hand_over(*arguments: str) -> int:

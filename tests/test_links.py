@@ -27,7 +27,9 @@ def rendered(page):
 def anchors(page):
     """The ids that a repository's web page gives to the headings."""
     headings = rendered(page).find_all(re.compile(r"^h\d$"))
-    named = {tag["id"] for tag in rendered(page).select("a[id]")}
+    named = {tag["id"] for tag in rendered(page).select("[id]")}
+    if page.suffix == ".ipynb":
+        named |= {slug(f"cell-id={cell.id}") for cell in read_notebook(page).cells}
     return named | {slug(heading.get_text()) for heading in headings}
 
 

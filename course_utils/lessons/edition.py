@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from course_utils.language import ENGLISH, catalogue, language_facts
-from course_utils.lessons.links import headings, move_links, sections
+from course_utils.lessons.links import headings, move_links, sections, web_anchor
 from course_utils.lessons.merging import source_of
 from course_utils.paths import COURSE_ROOT
 
@@ -54,11 +54,23 @@ class Edition(NamedTuple):
                 cell["source"] = prose[cell["id"]].splitlines(keepends=True)
         return notebook
 
-    def page(self, name: str) -> str:
-        if not self.blocks(name):
+    def page(self, name: str, anchored: bool = False) -> str:
+        """`anchored` puts before each section what `anchors` leads to."""
+        if self.code == ENGLISH or not (anchored or self.blocks(name)):
             return (self.root / name).read_text(encoding="utf-8")
-        parts = self._translate(name, self.english(name)).values()
-        return "\n\n".join(part.strip("\n") for part in parts) + "\n"
+        parts = [
+            (f'<div id="{key}"></div>\n\n' if anchored else "") + part.strip("\n")
+            for key, part in self._translate(name, self.english(name)).items()
+        ]
+        return "\n\n".join(parts) + "\n"
+
+    def anchors(self, name: str) -> dict[str, str]:
+        """What leads to each heading in JupyterLab, which follows no anchor that is not ASCII."""
+        return {
+            web_anchor(heading): f"cell-id={key}" if name.endswith(".ipynb") else key
+            for key, text in self.english(name).items()
+            for heading in headings(text)
+        }
 
     def picture(self, name: str) -> bytes:
         if self.code == ENGLISH or not name.endswith(".svg"):

@@ -22,11 +22,11 @@ def relink(
     page: str,
     new_place: Mapping[str, str],
     root: Path,
-    reworded: Callable[[str], Mapping[str, str]] | None = None,
+    anchors_in: Callable[[str], Mapping[str, str]] | None = None,
 ) -> str:
     """Point links at the new places; a link to something left behind becomes plain text.
 
-    `reworded` gives a page's headings, each with its wording in the new place.
+    `anchors_in` gives what leads to each heading of a page in JupyterLab, by its `web_anchor`.
     """
 
     def replace(match: re.Match[str]) -> str:
@@ -37,8 +37,7 @@ def relink(
         if target not in new_place:
             return match["text"]
         if fragment:
-            wording = reworded(target) if reworded else _as_they_are(root / target)
-            anchors = {web_anchor(old): quote(jupyter_anchor(new)) for old, new in wording.items()}
+            anchors = anchors_in(target) if anchors_in else _jupyter_anchors(root / target)
             fragment = anchors.get(web_anchor(unquote(fragment)), fragment)
         link = path and _from_page(new_place[target], new_place[page])
         return f"{match['label']}({link}{hash_sign}{fragment})"
@@ -91,6 +90,6 @@ def _from_page(target: str, page: str) -> str:
     return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{page}"))
 
 
-def _as_they_are(page: Path) -> dict[str, str]:
+def _jupyter_anchors(page: Path) -> dict[str, str]:
     text = page.read_text(encoding="utf-8") if page.suffix == ".md" else ""
-    return {heading: heading for heading in headings(text)}
+    return {web_anchor(each): quote(jupyter_anchor(each), ":,'?") for each in headings(text)}

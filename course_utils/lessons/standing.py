@@ -2,12 +2,11 @@
 
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
 
 from course_utils.language import _, language
 from course_utils.lessons.catalogue import Lesson, lessons
 from course_utils.lessons.edition import Edition
-from course_utils.lessons.links import headings, jupyter_anchor
+from course_utils.lessons.links import headings
 from course_utils.lessons.merging import CHECK, source_of
 from course_utils.passes import read_passes
 
@@ -16,6 +15,7 @@ class Task(NamedTuple):
     lesson: Lesson
     name: str
     heading: str
+    cell: str = ""  # the id of the heading's
 
     @property
     def title(self) -> str:
@@ -25,20 +25,21 @@ class Task(NamedTuple):
     def link(self, copy: Path) -> str:
         """From the current folder, where the notebook that shows the link is."""
         up = "../" * len(Path.cwd().relative_to(copy).parts)
-        return f"{up}{self.lesson.path.name}#{quote(jupyter_anchor(self.heading))}"
+        return f"{up}{self.lesson.path.name}#cell-id={self.cell}"
 
 
 def course_tasks() -> list[Task]:
     """Read the exercises off the lessons' check cells; importing the checks would take seconds."""
     tasks, code = {}, language()
     for lesson in lessons():
-        heading, edition = "", Edition(code, lesson.path.parents[1])
+        heading, cell_id, edition = "", "", Edition(code, lesson.path.parents[1])
         for cell in edition.notebook(f"notebooks/{lesson.path.name}")["cells"]:
             if cell["cell_type"] != "code":
-                heading = [heading, *headings(source_of(cell))][-1]
+                if found := headings(source_of(cell)):
+                    heading, cell_id = found[-1], cell["id"]
                 continue
             for name in CHECK.findall(source_of(cell)):
-                tasks[lesson.name, name] = Task(lesson, name, heading or name)
+                tasks[lesson.name, name] = Task(lesson, name, heading or name, cell_id)
     return list(tasks.values())
 
 

@@ -138,8 +138,10 @@ def course_contents(language: str = ENGLISH) -> dict[str, bytes]:
 
 def content_for_learner(name: str, new_place: dict[str, str], language: str = ENGLISH) -> bytes:
     edition = Edition(language, COURSE_ROOT)
+    anchors_in = None if language == ENGLISH else edition.anchors
     if name.endswith(".md"):
-        return relink(edition.page(name), name, new_place, COURSE_ROOT, edition.headings).encode()
+        page = edition.page(name, anchored=True)
+        return relink(page, name, new_place, COURSE_ROOT, anchors_in).encode()
     if name.startswith("docs/images/"):
         return edition.picture(name)
     if not name.endswith(".ipynb"):
@@ -149,7 +151,7 @@ def content_for_learner(name: str, new_place: dict[str, str], language: str = EN
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
         else:
-            prose = relink(source_of(cell), name, new_place, COURSE_ROOT, edition.headings)
+            prose = relink(source_of(cell), name, new_place, COURSE_ROOT, anchors_in)
             cell["source"] = prose.splitlines(True)
     return notebook_json(notebook)
 

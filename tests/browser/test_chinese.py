@@ -17,5 +17,9 @@ def test_menus_prose_checks_and_links_are_chinese(lab, run_all):
         text for text in page.locator(".jp-RenderedMarkdown").all_inner_texts() if "**" in text
     ]
 
-    page.get_by_role("link", name="预备知识").first.click()  # to a heading whose anchor is Chinese
+    page.get_by_role("link", name="预备知识").first.click()  # to a translated heading
     expect(page.get_by_role("heading", name="异步与等待")).to_be_in_viewport()
+
+    page.goto(f"{lab.url}lab/tree/docs/troubleshooting.md?reset&token={lab.token}")
+    page.locator(".jp-MarkdownViewer a[href$='#qwen']").first.click()
+    expect(page.get_by_role("heading", name="Qwen")).to_be_in_viewport()

@@ -42,7 +42,7 @@ def assert_course_works(venv, home, lessons):
     course, env = program(venv, "course"), os.environ | {"PYTHONPATH": GUARDS}
     with running_lab([course, "lab"], home, env) as (_info, client):
         listed = {entry["name"] for entry in client.get("api/contents").json()["content"]}
-    assert {*LESSONS, "exercises", "concierge", "docs"} <= listed
+    assert {*LESSONS, "exercises", "concierge", "docs", "README.md", ".env.example"} <= listed
     said = run(course, "refresh", *(LESSONS[n] for n in lessons), cwd=home / "my-course", env=env)
     assert said.count(".ipynb: saved") == len(lessons)
 
@@ -54,8 +54,8 @@ def assert_course_works(venv, home, lessons):
     run(course, "new", "project", cwd=home, env=env)
     assert (home / "project/agent_service/page/languages.json").is_file()
     del env["COURSE_MODEL"]
-    run(course, "model", "offline", cwd=home, env=env)
-    assert "COURSE_MODEL=offline" in (home / ".env").read_text(encoding="utf-8")
+    run(course, "model", "offline", cwd=home / "中文", env=env)
+    assert "COURSE_MODEL=offline" in (home / "中文/.env").read_text(encoding="utf-8")
 
 
 def test_a_wheel_and_then_a_git_url_work_on_the_declared_dependencies(source, scratch):

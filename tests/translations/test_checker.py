@@ -80,7 +80,7 @@ def test_an_overlay_of_no_lesson_is_an_orphan(edition):
 @pytest.mark.parametrize(
     ("old", "new", "fault"),
     [
-        ("{path} 处", "{file} 处", "placeholders differ"),
+        ("第 {number} 课", "第 {n} 课", "placeholders differ"),
         ('msgstr "已添加"', 'msgstr ""', "missing: 'Added'"),
         ('msgid "Added"', 'msgid "Put in"', "orphaned: 'Put in'"),
         ('msgid "Added"', '#, fuzzy\nmsgid "Added"', "missing: 'Added'"),

@@ -49,7 +49,8 @@ def test_prose_pictures_and_docs_are_chinese_and_code_is_the_same(capsys):
     for name in ("README.md", "docs/install.md", "docs/images/mcp.svg"):
         assert CHINESE.search(Path("my-course", name).read_text(encoding="utf-8")[:400])
     readme = unquote(Path("my-course/docs/install.md").read_text(encoding="utf-8"))
-    assert "(#更新)" in readme and "<!--" not in readme
+    assert "(#updates)" in readme and '<div id="updates"></div>\n\n### 更新' in readme
+    assert "<!--" not in readme
 
 
 def test_the_copy_remembers_and_speaks_its_language(monkeypatch, capsys):
