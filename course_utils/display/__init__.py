@@ -12,10 +12,7 @@ def prepare_notebook() -> None:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is None:
         return
-    # The libraries' objects live as long as the kernel. Searching them for garbage, again and again
-    # and once more at shutdown, would take a fifth of a lesson's time.
-    gc.freeze()
-    gc.set_threshold(50_000)
+    _spare_the_libraries(shell)
     # By name, so that LangGraph need not be imported yet.
     formatter = shell.display_formatter.mimebundle_formatter
     formatter.for_type_by_name("langgraph.pregel.main", "Pregel", _draw)
@@ -23,6 +20,24 @@ def prepare_notebook() -> None:
         from course_utils.display.tracebacks import show_briefly
 
         shell.set_custom_exc((CourseError, BaseExceptionGroup), show_briefly)
+
+
+def _spare_the_libraries(shell: Any) -> None:
+    """Keep the garbage collector away from what imports make, which lives as long as the kernel.
+
+    Searching it again and again, and once more at shutdown, takes a fifth of a lesson's time.
+    """
+    modules = 0
+
+    def after_large_imports(_result: object = None) -> None:
+        nonlocal modules
+        if len(sys.modules) > modules + 50:
+            modules = len(sys.modules)
+            gc.freeze()
+
+    after_large_imports()
+    gc.set_threshold(50_000)
+    shell.events.register("post_run_cell", after_large_imports)
 
 
 def _draw(graph: Any) -> Any:
