@@ -7,6 +7,8 @@ import threading
 
 
 def serve(path: str, key: str, context: int, threads: int) -> None:
+    # On Linux, a thread that waits spins for so long that a busy computer writes at half speed.
+    os.environ.setdefault("GOMP_SPINCOUNT", "1000")
     import xllamacpp
 
     # After the import: on Windows, loading a library can hang while a pipe is being read.
