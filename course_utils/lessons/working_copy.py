@@ -13,6 +13,7 @@ from course_utils.language import ENGLISH, N_, _, language_of_copy
 from course_utils.lessons.edition import Edition
 from course_utils.lessons.links import relink
 from course_utils.lessons.merging import Digests, digests, merge, source_of
+from course_utils.lessons.packages import tied_to
 from course_utils.passes import MANIFEST
 from course_utils.paths import COURSE_ROOT, DATA, NOTEBOOKS
 
@@ -25,6 +26,7 @@ MERGED = N_("Updated, keeping your own cells (your files as they were are in bef
 REMOVED = N_("Removed, as the course no longer has them")
 KEPT = N_("Kept, as you changed them")
 KEPT_BEHIND = N_("Kept, as you changed them (to get the course's newer version, rename yours)")
+HELD = N_("Kept, to run with a module that you changed (to update them, rename that module)")
 
 
 def update(folder: Path, language: str | None = None) -> dict[str, list[str]]:
@@ -45,11 +47,21 @@ def update(folder: Path, language: str | None = None) -> dict[str, list[str]]:
     written, bases = read_manifest(folder)
     language = language or language_of_copy(folder) or ENGLISH
     contents = course_contents(language)
+    names = sorted(contents.keys() | written.keys())
+    saved = {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
+    in_copy = {name: digest(content) for name, content in saved.items()}
+    in_course = {name: digest(content) for name, content in contents.items()}
+    outdated = {
+        n for n in written.keys() & saved if in_course.get(n) not in (written[n], in_copy[n])
+    }
+    edited = {name for name in outdated if in_copy[name] != written[name] and name.endswith(".py")}
+    held = (tied_to(edited, saved | contents) & outdated) - edited
     changes = defaultdict(list)
-    for name in sorted(contents.keys() | written.keys()):
-        path = folder / name
-        theirs = digest(path.read_bytes()) if path.is_file() else None
-        ours = digest(contents[name]) if name in contents else None
+    for name in names:
+        if name in held:
+            changes[HELD].append(name)
+            continue
+        path, theirs, ours = folder / name, in_copy.get(name), in_course.get(name)
         change: str | None = None if theirs == ours else UPDATED if theirs else ADDED
         if theirs not in (None, ours, written.get(name)):
             change = KEPT if ours in (None, written.get(name)) else KEPT_BEHIND

@@ -81,6 +81,41 @@ def test_a_withdrawn_file_goes_only_if_untouched(course):
     assert (COPY / "01_bye.ipynb").read_bytes() == b"my answers"
 
 
+def test_a_changed_module_holds_back_its_package_and_its_users_until_it_is_renamed(course):
+    def publish(version, *names):
+        for name in names:
+            path = course / "notebooks" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            imports = "from shop.web import app" if name == "user.py" else ""
+            path.write_text(f"{imports}\nVERSION = {version}", encoding="utf-8")
+
+    lasting = ["shop/prices.py", "shop/web/app.py", "shop/web/routes.py", "user.py"]
+    publish(1, *lasting, "shop/web/old.py")
+    working_copy.update(COPY)
+    (COPY / "shop/web/app.py").write_bytes(b"mine")
+    assert working_copy.update(COPY) == {working_copy.KEPT: ["shop/web/app.py"]}
+
+    publish(2, *lasting, "shop/web/new.py")
+    (course / "notebooks/shop/web/old.py").unlink()
+    kept = {
+        working_copy.KEPT_BEHIND: ["shop/web/app.py"],
+        working_copy.HELD: ["shop/web/old.py", "shop/web/routes.py", "user.py"],
+    }
+    assert working_copy.update(COPY) == kept | {
+        working_copy.UPDATED: ["shop/prices.py"],
+        working_copy.ADDED: ["shop/web/new.py"],
+    }
+    assert working_copy.update(COPY) == kept
+    assert (COPY / "shop/web/routes.py").read_bytes().endswith(b"1")
+
+    (COPY / "shop/web/app.py").rename(COPY / "shop/web/my_app.py")
+    assert working_copy.update(COPY) == {
+        working_copy.ADDED: ["shop/web/app.py"],
+        working_copy.REMOVED: ["shop/web/old.py"],
+        working_copy.UPDATED: ["shop/web/routes.py", "user.py"],
+    }
+
+
 @pytest.mark.parametrize("manifest", [b"", b"\xff\xfe{", b"[]", b'{"format": 1, "files": 3}'])
 def test_a_damaged_manifest_costs_no_work(course, manifest):
     working_copy.update(COPY)

@@ -2,6 +2,8 @@
 
 import itertools
 import re
+import subprocess
+import sys
 from importlib import import_module
 
 import nbformat
@@ -75,6 +77,43 @@ def test_edited_lessons_still_run_and_pass_after_an_update(release, stored, ever
     assert {
         name: checks[name] for name in release["exercises"] if "Passed." not in checks[name]
     } == {}
+
+
+ONE_BOOKING = """
+import asyncio
+from pathlib import Path
+
+import httpx
+from concierge.context import Context
+from concierge.loopback import serve
+from concierge.service import server
+from concierge.service.app import create_app
+from concierge.service.identity import issue_token
+from concierge.service.sqlite import open_sqlite
+from course_utils import chat_model
+
+async def book(secret="s" * 40):
+    text = "Book Wild Goose Inn from 2027-06-01 to 2027-06-03 for 2 guests."
+    headers = {"Authorization": "Bearer " + issue_token(Context("mei"), secret)}
+    async with serve(create_app(chat_model(), open_sqlite(Path("data")), secret)) as url:
+        async with httpx.AsyncClient(base_url=url, headers=headers, trust_env=False) as mei:
+            print((await mei.post("/threads/t/messages", json={"text": text}, timeout=60)).text)
+
+asyncio.run(book())
+"""
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("module", ["service/app.py", "assistant.py", "bookings.py"])
+def test_a_concierge_that_the_learner_changed_still_runs_after_an_update(stored, module):
+    copy = stored / "my-course"
+    with (copy / "concierge" / module).open("a", encoding="utf-8") as file:
+        file.write("\nprint('my own line')\n")
+    assert main(["init", str(copy)]) == 0
+    run = subprocess.run(
+        [sys.executable, "-c", ONE_BOOKING], cwd=copy, capture_output=True, encoding="utf-8"
+    )
+    assert "my own line" in run.stdout and "Booked: Wild Goose Inn" in run.stdout, run.stderr
 
 
 @pytest.mark.parametrize(
