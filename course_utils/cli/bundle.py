@@ -185,7 +185,7 @@ def pins_for(system: System, python: str, extras: Sequence[str] = ()) -> list[st
     return sorted({f"{pin.name}{pin.specifier}" for pin in wanted})
 
 
-def download(system: System, python: str, wheels: Path, extras: Sequence[str]) -> None:
+def download(system: System, python: str, wheels: Path, extras: Sequence[str] = ()) -> None:
     pip = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check"]
     pip += ["--no-deps", "--only-binary=:all:", "--ignore-requires-python", f"--dest={wheels}"]
     pip += [f"--python-version={python}", *(f"--platform={tag}" for tag in system.wheel_tags)]

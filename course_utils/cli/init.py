@@ -11,6 +11,9 @@ from course_utils.lessons.choosing import (
     language_setting,
 )
 from course_utils.lessons.working_copy import ADDED, update
+from course_utils.lessons.working_copy import content_for_learner as content_for_learner
+from course_utils.lessons.working_copy import course_contents as course_contents
+from course_utils.lessons.working_copy import digest as digest
 from course_utils.passes import default_folder, is_working_copy
 
 

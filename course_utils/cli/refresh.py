@@ -6,6 +6,9 @@ from pathlib import Path
 
 from course_utils.errors import CourseError
 from course_utils.language import _
+from course_utils.lessons.outputs import keep_measured_pictures as keep_measured_pictures
+from course_utils.lessons.outputs import merge_streams as merge_streams
+from course_utils.lessons.outputs import normalise as normalise
 from course_utils.lessons.outputs import refresh
 from course_utils.paths import NOTEBOOKS
 

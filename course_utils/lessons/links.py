@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from course_utils.paths import COURSE_ROOT
+
 # Code comes first so that `tools[name](query)` inside it is not taken for a link.
 CODE_OR_LINK = re.compile(
     r"```.*?```|`[^`\n]*`|(?P<label>!?\[(?P<text>[^\[\]]*)\])\((?P<target>[^()\s]+)\)", re.DOTALL
@@ -21,7 +23,7 @@ def relink(
     markdown: str,
     page: str,
     new_place: Mapping[str, str],
-    root: Path,
+    root: Path = COURSE_ROOT,
     anchors_in: Callable[[str], Mapping[str, str]] | None = None,
 ) -> str:
     """Point links at the new places; a link to something left behind becomes plain text.

@@ -4,11 +4,19 @@ import itertools
 import re
 import subprocess
 import sys
+from functools import partial
 from importlib import import_module
+from typing import Annotated
 
 import nbformat
 import pytest
+from fastapi import Depends, Request
 
+from benchmarks.service_client import SECRET, client_for, outcome
+from concierge.context import Context
+from concierge.loopback import serve
+from concierge.service.sqlite import open_sqlite
+from course_utils import chat_model
 from course_utils.cli import main
 from course_utils.lessons.catalogue import lessons
 from course_utils.lessons.notebooks import read_notebook, text_of
@@ -120,13 +128,59 @@ def test_a_concierge_that_the_learner_changed_still_runs_after_an_update(stored,
     ("module", "names"),
     {
         "cli.files": "files_under lesson_paths notebook_bytes read_notebook write_atomically",
+        "cli.init": "content_for_learner course_contents digest",
         "cli.kernel": "execute retrying_start",
         "cli.links": "is_relative relink",
+        "cli.refresh": "keep_measured_pictures merge_streams normalise",
         "documents.progress": "with_progress",
+        "offline.structure": "Filler with_blanks",
         "progress": "DamagedProgress enclosing_working_copy read_passes record_pass",
         "providers.local_embeddings": "LocalEmbeddings",
+        "providers.structure": "fault forced_tools instructed wants_structure",
     }.items(),
 )
 def test_a_module_that_moved_is_still_where_it_was_released(module, names):
     released = import_module(f"course_utils.{module}")
     assert [name for name in names.split() if not callable(getattr(released, name, None))] == []
+
+
+def test_a_moved_function_is_called_as_it_was_released():
+    from course_utils.cli.links import relink
+
+    places = {"notebooks/a.ipynb": "a.ipynb", "docs/b.md": "docs/b.md"}
+    assert relink("[b](../docs/b.md)", "notebooks/a.ipynb", places) == "[b](docs/b.md)"
+
+
+async def test_routes_written_against_the_released_service_still_answer(tmp_path):
+    from concierge.service.app import Message, caller, create_app, thread_of
+    from concierge.service.events import stream_turn
+    from concierge.service.turns import Thread, pause_of
+
+    app = create_app(chat_model(), open_sqlite(tmp_path), SECRET)
+    Mine = Annotated[Thread, Depends(thread_of)]
+
+    @app.post("/mine/{name}")
+    async def say(request: Request, message: Message, thread: Mine):
+        turn = partial(thread.say, message.text, message.id)
+        return await stream_turn(turn, thread.storage, request.state.running)
+
+    @app.put("/mine/{name}")
+    async def approve(request: Request, thread: Mine):
+        turn = partial(thread.resume, "approve")
+        return await stream_turn(turn, thread.storage, request.state.running)
+
+    @app.get("/mine/{name}")
+    async def look(thread: Mine, who: Annotated[Context, Depends(caller)]):
+        return [thread.id, who == Context("ana", "admin"), pause_of(await thread.read())]
+
+    async with (
+        serve(app) as url,
+        client_for(url, "mei") as mei,
+        client_for(url, "ana", "admin") as ana,
+    ):
+        pause = outcome(await mei.post("/mine/t", json={"text": "Show my bookings."}))
+        assert pause["pause"]["user_id"] == "mei"
+        assert (await ana.get("/mine/t?user=mei")).json() == ["mei/t", True, pause["pause"]]
+        assert (await mei.get("/mine/t?user=ana")).status_code == 403
+        assert (await mei.post("/mine/t", json={"text": "Hello"})).status_code == 409
+        assert outcome(await ana.put("/mine/t?user=mei"))["pause"] is None

@@ -1,6 +1,6 @@
 """What the general service needs to know about the concierge."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
@@ -9,7 +9,6 @@ from langchain.chat_models import BaseChatModel
 from langgraph.store.base import BaseStore
 
 from agent_service import app
-from agent_service.routes import LONGEST_TEXT as LONGEST_TEXT
 from agent_service.spec import OWNER, Caller, Service
 from agent_service.storage import Saver, Storage
 from concierge.assistant import Agent, build_concierge
@@ -30,6 +29,24 @@ class Concierge(Service):
         return caller.user_id == owner or caller.role == "admin"
 
 
+def service_for(
+    open_graph: Callable[[Saver, BaseStore], AbstractAsyncContextManager[Agent]],
+) -> Service:
+    return Concierge(
+        "Concierge",
+        open_graph,
+        context_for=lambda owner, caller: Context(
+            owner, "admin" if caller.role == "admin" else "traveller"
+        ),
+        roles=ROLES,
+        readers=("admin",),
+        approver_of=lambda pause: "admin" if pause["question"] == MAY_BE_SHOWN else OWNER,
+        durability="exit",  # safe here, because a booking's key is the stay itself
+        redact=redact,
+        language="" if language() == ENGLISH else language(),  # a working copy's, say
+    )
+
+
 def create_app(
     model: BaseChatModel,
     database: AbstractAsyncContextManager[Storage],
@@ -44,17 +61,13 @@ def create_app(
                 model, tools, checkpointer=saver, store=store, confirm_bookings=confirm_bookings
             )
 
-    service = Concierge(
-        "Concierge",
-        open_graph,
-        context_for=lambda owner, caller: Context(
-            owner, "admin" if caller.role == "admin" else "traveller"
-        ),
-        roles=ROLES,
-        readers=("admin",),
-        approver_of=lambda pause: "admin" if pause["question"] == MAY_BE_SHOWN else OWNER,
-        durability="exit",  # safe here, because a booking's key is the stay itself
-        redact=redact,
-        language="" if language() == ENGLISH else language(),  # a working copy's, say
-    )
-    return app.create_app(service, database, secret)
+    return app.create_app(service_for(open_graph), database, secret)
+
+
+def __getattr__(name: str) -> Any:
+    """A release had the routes in this module, and programs written against it import them."""
+    from concierge.service import released_routes
+
+    if name not in released_routes.__all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(released_routes, name)
