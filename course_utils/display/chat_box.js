@@ -19,7 +19,7 @@ function add(parent, tag, properties) {
 }
 
 // Draws a form's fields, and returns what is entered in them, by key, kept up to date.
-function drawFields(parent, fields) {
+function drawFields(parent, { fields, captions }) {
   const entries = {};
   parent.replaceChildren();
   const rows = fields.map((field) => {
@@ -32,7 +32,8 @@ function drawFields(parent, fields) {
       box.oninput = () => (entries[field.key] = box.value);
     }
     for (const option of field.options) {
-      add(row, "button", { className: "option", textContent: option }).onclick = (event) => {
+      const textContent = Object.hasOwn(captions, option) ? captions[option] : option;
+      add(row, "button", { className: "option", textContent, value: option }).onclick = (event) => {
         entries[field.key] = option;
         event.target.focus(); // Safari does not, and Enter must come here next
         update();
@@ -44,7 +45,7 @@ function drawFields(parent, fields) {
     fields.forEach(({ key, when }, number) => {
       rows[number].hidden = Boolean(when) && entries[when[0]] !== when[1];
       for (const button of rows[number].querySelectorAll("button")) {
-        button.ariaPressed = String(button.textContent === entries[key]);
+        button.ariaPressed = String(button.value === entries[key]);
       }
     });
   }
@@ -111,7 +112,7 @@ function render({ model, el }) {
     if (form && form.id !== formId) {
       formId = form.id;
       part("question").innerHTML = form.question;
-      entries = drawFields(part("fields"), form.fields);
+      entries = drawFields(part("fields"), form);
     }
   }
 

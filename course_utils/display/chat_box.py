@@ -78,6 +78,18 @@ def _words() -> dict[str, str]:
     }
 
 
+def _captions() -> dict[str, str]:
+    """What the usual buttons of a form show. The graph is sent the key."""
+    return {
+        "yes": _("yes"),
+        "no": _("no"),
+        "approve": _("approve"),
+        "edit": _("edit"),
+        "reject": _("reject"),
+        "respond": _("respond"),
+    }
+
+
 def _as_html(rows: list[Row]) -> str:
     """With its labels translated. A lesson's tables keep theirs, to match the saved outputs."""
 
@@ -171,6 +183,7 @@ class ChatBox(AnyWidget):
                 "id": self._asked[2],  # while it is the same, a refused answer stays filled in
                 "question": _as_html([question_row(pause.value)]),
                 "fields": [vars(field) for field in self._asked[1].fields],
+                "captions": _captions(),
             }
         elif conversation.unfinished:
             phase, note = "stopped", _("The run stopped part-way. Carry on, or start a new thread.")

@@ -40,7 +40,7 @@ def lab(tmp_path_factory, request):
     home = tmp_path_factory.mktemp("lab")
     for plugin, settings in LAB_SETTINGS.items():
         path = home / "config/lab/user-settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
-        path.parent.mkdir(parents=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(settings), encoding="utf-8")
     command = [
         sys.executable,

@@ -23,3 +23,15 @@ def test_menus_prose_checks_and_links_are_chinese(lab, run_all):
     page.goto(f"{lab.url}lab/tree/docs/troubleshooting.md?reset&token={lab.token}")
     page.locator(".jp-MarkdownViewer a[href$='#qwen']").first.click()
     expect(page.get_by_role("heading", name="Qwen")).to_be_in_viewport()
+
+
+def test_a_decision_is_made_with_chinese_buttons(run_all):
+    expect = pytest.importorskip("playwright.sync_api").expect
+    box = run_all("15_human_in_the_loop.ipynb").locator(".course-chat")
+    box.get_by_label("消息").fill("Book a hotel in Kyoto for 4 nights.")
+    box.get_by_role("button", name="发送").click()
+    box.get_by_role("button", name="修改").click()
+    expect(box.get_by_role("button", name="修改")).to_have_attribute("aria-pressed", "true")
+    box.get_by_label("nights").fill("2")
+    box.get_by_role("button", name="回答").click()
+    expect(box).to_contain_text("Booked 2 nights in Kyoto.")
