@@ -1,6 +1,6 @@
 """Time and peak memory from a PDF to an index: the course's way beside the plain library calls.
 
-Run `python benchmarks/documents.py [PAGES...]`. Each measurement has a process of its own. Both
+Run `python -m benchmarks.documents [PAGES...]`. Each measurement has a process of its own. Both
 ways share a splitter and an embedder of 1,024 numbers a chunk: a dense one, as a hosted model is,
 and then the offline one, whose numbers are mostly zero.
 """
