@@ -77,6 +77,10 @@ def running_service(
         service = Service(greeting.split()[-1], psutil.Process(process.pid), path)
         try:
             yield service
+        except Exception as error:
+            ending = path.read_text(encoding="utf-8", errors="replace")[-2000:]
+            error.add_note(f"The service's log ends:\n{ending}")
+            raise
         finally:
             service.kill()
 

@@ -12,10 +12,10 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 from uvicorn.config import LOGGING_CONFIG
-from uvicorn.supervisors import Multiprocess
 
 from .errors import SetupError
 from .storage import Storage, stamp_format
+from .workers import Workers
 
 # Standard output carries only the address, for a program that starts the service to read.
 LOG_TO_STDERR = deepcopy(LOGGING_CONFIG)
@@ -54,7 +54,7 @@ def serve(
         shown = f"[{host}]" if ":" in host else host
         print(f"Serving on http://{shown}:{listener.getsockname()[1]}", flush=True)
         if workers > 1:
-            Multiprocess(config, [listener]).run()
+            Workers(config, [listener]).run()
         else:
             uvicorn.Server(config).run([listener])
 

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import subprocess
 import sys
 from importlib import import_module
 
@@ -53,6 +54,31 @@ def test_faults_are_named_before_serving(command, tmp_path):
         with pytest.raises(CourseError, match="Cannot keep data in"):
             command("--port", "0", "--sqlite", str(folder))
     assert damaged.read_bytes() == b"not a database" * 100
+
+
+BROKEN_SERVICE = """
+from pathlib import Path
+from fastapi import FastAPI
+from agent_service.server import open_database, serve
+
+def broken():
+    return FastAPI(lifespan=lambda app: 1 / 0)
+
+if __name__ == "__main__":
+    serve(broken, open_database(Path("data"), "", ""), "127.0.0.1", 0, workers=2)
+"""
+
+
+@pytest.mark.full
+def test_workers_that_never_started_end_the_service_with_an_error(tmp_path, monkeypatch):
+    (tmp_path / "broken.py").write_text(BROKEN_SERVICE, encoding="utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(NOTEBOOKS))
+    ended = subprocess.run(
+        [sys.executable, "broken.py"], cwd=tmp_path, capture_output=True, timeout=180, check=False
+    )
+    assert ended.returncode == 1
+    assert b"ZeroDivisionError" in ended.stderr
+    assert b"A worker could not start" in ended.stderr
 
 
 async def test_two_services_cannot_share_sqlite(tmp_path):
