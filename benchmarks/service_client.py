@@ -30,8 +30,11 @@ class Service:
     log: Path
 
     def wait_for_workers(self, count: int) -> None:
+        self.wait_for_log(b"Application startup complete", count)
+
+    def wait_for_log(self, words: bytes, count: int = 1) -> None:
         deadline = time.monotonic() + 180
-        while self.log.read_bytes().count(b"Application startup complete") < count:
+        while self.log.read_bytes().count(words) < count:
             if time.monotonic() > deadline:
                 raise TimeoutError(self.log.read_text(encoding="utf-8", errors="replace"))
             time.sleep(0.1)

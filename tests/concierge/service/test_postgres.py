@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 
 import psycopg
 import pytest
-from tenacity import retry, stop_after_delay, wait_fixed
 
 from benchmarks import crash
 from benchmarks.service_client import SECRET, client_for, events, outcome, running_service
@@ -99,10 +98,6 @@ def test_two_workers_lose_and_double_nothing_through_a_kill_and_a_restart(databa
 
 
 def test_a_worker_that_is_replaced_while_the_database_is_away_does_not_end_the_service(database):
-    @retry(stop=stop_after_delay(180), wait=wait_fixed(0.1))
-    def wait_for_a_failed_start():
-        assert b"Application startup failed" in service.log.read_bytes()
-
     async def scenario():
         async with client_for(service.url, "mei") as mei:
             assert outcome(await say(mei, "Hello"))
@@ -112,7 +107,7 @@ def test_a_worker_that_is_replaced_while_the_database_is_away_does_not_end_the_s
         service.wait_for_workers(2)
         other.execute("ALTER DATABASE postgres ALLOW_CONNECTIONS false")
         service.kill_busiest_worker()
-        wait_for_a_failed_start()
+        service.wait_for_log(b"Application startup failed")
         other.execute("ALTER DATABASE postgres ALLOW_CONNECTIONS true")
         service.wait_for_workers(3)
         in_selector_loop(scenario())
